@@ -1,0 +1,21 @@
+# `make`, `make install` and `make installcheck` work as in any PGXS extension.
+
+EXTENSION = roaringbitmap
+EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" $(EXTENSION).control)
+
+# Code that needs no server, and so also runs in the unit tests.
+ENGINE_SOURCES := $(wildcard src/core/*.cpp src/formats/*.cpp)
+SOURCES := $(ENGINE_SOURCES) $(wildcard src/pg/*.cpp)
+
+LANGUAGE_FLAGS = -std=c++20 -fno-strict-aliasing -Isrc $(CROARING_CPPFLAGS)
+WARNING_FLAGS = -Wall -Wextra $(if $(WERROR),-Werror)
+
+# A short name for a compiler set-up, so that each keeps its objects in a folder of its own.
+fingerprint = $(firstword $(shell echo '$(subst ',,$1)' | cksum))
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+
+include make/croaring.mk
+include make/extension.mk
+include make/unit.mk
