@@ -31,7 +31,8 @@ CALLER_LDFLAGS := $(LDFLAGS)
 include $(PGXS)
 CXX := $(CALLER_CXX)
 
-SERVER_CPPFLAGS = -D_GNU_SOURCE -isystem '$(includedir_server)' -isystem '$(includedir)'
+SERVER_CPPFLAGS = -D_GNU_SOURCE -isystem '$(includedir_server)' -isystem '$(includedir)' \
+  -idirafter make/include
 
 # The server raises errors with longjmp and loads modules into one namespace, so the module has no
 # exceptions, needs no C++ runtime, and exports only its entry points.
