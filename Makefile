@@ -16,6 +16,11 @@ fingerprint = $(firstword $(shell echo '$(subst ',,$1)' | cksum))
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 
+# Installs a set of packages from conda-forge into .deps/.
+provide-%:
+	@scripts/provide $*
+
 include make/croaring.mk
 include make/extension.mk
 include make/unit.mk
+include make/tasks.mk

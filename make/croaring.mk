@@ -16,8 +16,5 @@ CROARING_LDFLAGS = -L'$(CROARING_LIBDIR)'
 endif
 
 .PHONY: croaring
-croaring:
-ifeq ($(CROARING_PREFIX),.deps/croaring)
-	@scripts/provide croaring
-endif
+croaring: $(if $(filter .deps/croaring,$(CROARING_PREFIX)),provide-croaring)
 	@$(CROARING_CHECK)

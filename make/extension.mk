@@ -6,7 +6,7 @@ DATA = $(EXTENSION)--$(EXTVERSION).control
 DATA_built = build/$(EXTENSION)--$(EXTVERSION).sql
 EXTRA_CLEAN = build
 
-REGRESS = $(sort $(basename $(notdir $(wildcard sql/*.sql))))
+REGRESS ?= $(sort $(basename $(notdir $(wildcard sql/*.sql))))
 REGRESS_OPTS = --load-extension=$(EXTENSION) --encoding=UTF8 --no-locale
 
 # Relative for a server in .deps/, as make cannot include a path with a space in it.
@@ -30,6 +30,8 @@ CALLER_CXXFLAGS := $(CXXFLAGS)
 CALLER_LDFLAGS := $(LDFLAGS)
 include $(PGXS)
 CXX := $(CALLER_CXX)
+CXXFLAGS := $(CALLER_CXXFLAGS)
+LDFLAGS := $(CALLER_LDFLAGS)
 
 SERVER_CPPFLAGS = -D_GNU_SOURCE -isystem '$(includedir_server)' -isystem '$(includedir)' \
   -idirafter make/include
@@ -38,7 +40,7 @@ SERVER_CPPFLAGS = -D_GNU_SOURCE -isystem '$(includedir_server)' -isystem '$(incl
 # exceptions, needs no C++ runtime, and exports only its entry points.
 MODULE_CXXFLAGS = $(LANGUAGE_FLAGS) $(WARNING_FLAGS) $(SERVER_CPPFLAGS) -O3 -g -fPIC -fno-plt \
   -fno-exceptions -fno-rtti -fno-threadsafe-statics -fvisibility=hidden \
-  -fvisibility-inlines-hidden $(CALLER_CXXFLAGS) $(COPT)
+  -fvisibility-inlines-hidden $(CXXFLAGS) $(COPT)
 
 # Holds the module's own copy of a CRoaring that is not the system's.
 PRIVATE_LIBDIR = $(EXTENSION).libs
@@ -46,7 +48,7 @@ PRIVATE_LIBDIR = $(EXTENSION).libs
 # -nodefaultlibs keeps libstdc++ out.
 MODULE_LDFLAGS = -shared -nodefaultlibs -Wl,-z,relro,-z,now,--as-needed,--exclude-libs,ALL \
   $(CROARING_LDFLAGS) $(if $(CROARING_PREFIX),-Xlinker -rpath='$$ORIGIN/$(PRIVATE_LIBDIR)') \
-  $(CALLER_LDFLAGS) $(COPT)
+  $(LDFLAGS) $(COPT)
 
 MODULE_DIR := build/pg$(MAJORVERSION)-$(call fingerprint,$(VERSION) $(CXX) $(MODULE_CXXFLAGS) $(MODULE_LDFLAGS))
 MODULE_OBJECTS = $(SOURCES:src/%.cpp=$(MODULE_DIR)/%.o)

@@ -1,0 +1,6 @@
+"""Throwaway PostgreSQL servers, for the tests and the demo."""
+
+from harness.installation import Installation
+from harness.server import Server, clear_libpq_environment
+
+__all__ = ["Installation", "Server", "clear_libpq_environment"]
