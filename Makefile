@@ -8,7 +8,7 @@ ENGINE_SOURCES := $(wildcard src/core/*.cpp src/formats/*.cpp)
 SOURCES := $(ENGINE_SOURCES) $(wildcard src/pg/*.cpp)
 
 LANGUAGE_FLAGS = -std=c++20 -fno-strict-aliasing -Isrc $(CROARING_CPPFLAGS)
-WARNING_FLAGS = -Wall -Wextra $(if $(WERROR),-Werror)
+WARNING_FLAGS = -Wall -Wextra -Wno-missing-field-initializers $(if $(WERROR),-Werror)
 
 # A short name for a compiler set-up, so that each keeps its objects in a folder of its own.
 fingerprint = $(firstword $(shell echo '$(subst ',,$1)' | cksum))
@@ -24,3 +24,5 @@ include make/croaring.mk
 include make/extension.mk
 include make/unit.mk
 include make/tasks.mk
+include make/lint.mk
+include make/package.mk

@@ -1,7 +1,8 @@
 # Tasks that fetch what they need into .deps/, and run on a throwaway server.
 
 # That server is a copy of the one that PG_CONFIG names, or by default of conda-forge's.
-PG_VERSION = 18
+PG_VERSIONS = 14 15 16 17 18
+PG_VERSION = $(lastword $(PG_VERSIONS))
 ifeq ($(origin PG_CONFIG),file)
 TASK_PG_CONFIG = .deps/pg$(PG_VERSION)/bin/pg_config
 TASK_SERVER = provide-pg$(PG_VERSION)
@@ -17,10 +18,11 @@ endif
 # A second make starts once the server and the compiler are there to be asked about.
 BUILD_OPTIONS = --no-print-directory --silent PG_CONFIG='$(TASK_PG_CONFIG)' \
   $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
-PYTHON_ENV = MAKEFLAGS= PG_CONFIG='$(TASK_PG_CONFIG)' PYTHONPATH=test .deps/python/bin/python
-WITH_SERVER = $(PYTHON_ENV) -m harness
+PYTHON = MAKEFLAGS= PG_CONFIG='$(TASK_PG_CONFIG)' PYTHONPATH=test .deps/python/bin/python
+WITH_SERVER = $(PYTHON) -m harness
 
-.PHONY: task-build test test-unit test-regress test-server test-interop test-citus
+.PHONY: task-build test test-unit test-regress test-server test-interop test-citus test-versions
+.PHONY: demo psql
 
 task-build: $(TASK_SERVER) $(TASK_COMPILER) provide-python
 	@echo "Building for $$('$(TASK_PG_CONFIG)' --version)"
@@ -33,7 +35,23 @@ test-unit: $(TASK_COMPILER)
 	@$(MAKE) $(BUILD_OPTIONS) run-unit-tests
 
 test-regress: task-build
-	@$(WITH_SERVER) make --silent installcheck
+	@rm -f regression.diffs
+	@$(WITH_SERVER) make --silent installcheck || { head -n 200 regression.diffs; exit 1; }
 
 test-server test-interop test-citus: test-%: task-build
-	@$(PYTHON_ENV) -m pytest $(or $(PYTEST_ARGS),test/$*)
+	@$(PYTHON) -m pytest $(or $(PYTEST_ARGS),test/$*)
+
+test-versions:
+	@for version in $(PG_VERSIONS); do \
+	  $(MAKE) --no-print-directory test-regress test-server PG_VERSION=$$version || exit; \
+	done
+
+RUN_SQL = psql --no-psqlrc --quiet --set=ON_ERROR_STOP=1 --file
+
+demo: task-build
+	@$(WITH_SERVER) $(RUN_SQL) examples/demo.sql
+	@echo 'For a psql prompt on this data, run: make psql'
+
+psql: task-build
+	@$(WITH_SERVER) sh -c '$(RUN_SQL) examples/demo_data.sql && \
+	  echo "The tables are purchases and daily_buyers. The server goes when you quit." && exec psql'

@@ -63,7 +63,9 @@ class Installation:
         if not (prefix / "conda-meta").exists():
             return
         root = bytes(self.root)
-        padded_path = re.compile(rb"(%b/[^\0]*)\0{%d}(?=\0)" % (re.escape(bytes(prefix)), len(root)))
+        padded_path = re.compile(
+            rb"(%b/[^\0]*)\0{%d}(?=\0)" % (re.escape(bytes(prefix)), len(root))
+        )
         for name in ("initdb", "postgres"):
             program = self.bindir / name
             patched, count = padded_path.subn(lambda path: root + path[1], program.read_bytes())
