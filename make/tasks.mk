@@ -10,9 +10,11 @@ else
 TASK_PG_CONFIG = $(PG_CONFIG)
 endif
 
+# The compiler is conda-forge's only on a machine that has none.
 ifeq ($(shell command -v $(CXX)),)
 TASK_COMPILER = provide-compiler
 export PATH := $(PATH):$(CURDIR)/.deps/compiler/bin
+test-unit: export LD_LIBRARY_PATH = .deps/compiler/lib
 endif
 
 # A second make starts once the server and the compiler are there to be asked about.
