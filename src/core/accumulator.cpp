@@ -1,0 +1,152 @@
+#include "core/accumulator.h"
+
+#include <new>
+
+#include "core/algebra.h"
+#include "core/conversion.h"
+#include "core/lookup.h"
+#include "core/sort.h"
+#include "core/transform.h"
+
+namespace rb {
+
+namespace {
+
+// From this many members on, a slot is smaller than their place in the loose list.
+constexpr uint32_t kCrowd = 24;
+
+// A list this short is not worth sorting to save room.
+constexpr size_t kMinToSettle = 64;
+
+template <class T, class... Arguments>
+T* create(Arguments... arguments) {
+  return new (host::allocate(sizeof(T))) T(arguments...);
+}
+
+}  // namespace
+
+void Accumulator::add(const Bitmap& bitmap) {
+  if (op_ == Op::And) {
+    intersect(bitmap);
+    return;
+  }
+  for (Cursor cursor(bitmap); !cursor.done(); cursor.next()) {
+    const Key key = cursor.key();
+    const Container container = cursor.container();
+    if (container.cardinality == 1) {
+      add(member_of(key, load<uint16_t>(container.data)));
+    } else if (Slot* slot = slot_for(key)) {
+      slot->add(op_, container);
+    } else if (container.cardinality >= kCrowd) {
+      new_slot(key).add(op_, container);
+    } else {
+      alignas(2) Low listed[kCrowd + kValueSlack];
+      write_values(container, listed);
+      for (const uint16_t value : Values{listed, container.cardinality}) add(member_of(key, value));
+    }
+  }
+}
+
+void Accumulator::intersect(const Bitmap& bitmap) {
+  if (!common_) {
+    common_ = create<Blob>(copy_of(bitmap));
+    return;
+  }
+  const Bitmap common(common_->bytes(), width());
+  if (is_empty(common)) return;
+  const Blob smaller = combine(Op::And, common, bitmap);
+  common_->release();
+  *common_ = smaller;
+}
+
+Slot& Accumulator::new_slot(Key key) {
+  if (!table_) table_ = create<SlotTable>();
+  has_new_slots_ = true;
+  return table_->insert(key);
+}
+
+void Accumulator::move_loose_to_slots() {
+  if (!table_) return;
+  loose_.remove_if(has_new_slots_, [table = *table_, op = op_](Member member) {
+    Slot* slot = table.find(key_of(member));
+    if (slot) slot->add(op, low_of(member));
+    return slot != nullptr;
+  });
+  has_new_slots_ = false;
+}
+
+void Accumulator::make_room() {
+  if (loose_.size() < kMinToSettle) return;
+  move_loose_to_slots();
+  if (loose_.size() <= loose_.capacity() / 2) return;
+
+  loose_.settle(op_);
+  Blob::require_fit(loose_.size() * sizeof(Low));
+  loose_.visit([&](auto& members) {
+    Key crowded = kEndKey;
+    in_batches(members.size() - std::min<size_t>(members.size(), kCrowd - 1),
+               [&](size_t begin, size_t end) {
+                 for (size_t i = begin; i < end; ++i) {
+                   const Key key = key_of(members[i]);
+                   if (key == key_of(members[i + kCrowd - 1]) && key != crowded)
+                     new_slot(crowded = key);
+                 }
+               });
+    move_loose_to_slots();
+    if (members.size() > members.capacity() / 2) members.reserve(2 * members.capacity());
+  });
+}
+
+void Accumulator::settle() {
+  move_loose_to_slots();
+  loose_.settle(op_);
+}
+
+uint64_t Accumulator::cardinality() {
+  if (common_) return rb::cardinality(Bitmap(common_->bytes(), width()));
+  uint64_t count = loose_.size();
+  if (!table_) return count;
+  for (size_t i = 0; Slot & slot : table_->slots()) {
+    if (++i % 1024 == 0) host::check_interrupts();
+    count += slot.settle(op_).cardinality;
+  }
+  return count;
+}
+
+Blob Accumulator::result() {
+  if (common_) return copy_of(Bitmap(common_->bytes(), width()));
+  Buffer<Key> keys;
+  size_t expected_size = 10 * loose_.size() + 32;
+  for (Slot& slot : table_ ? table_->slots() : std::span<Slot>{}) {
+    if (keys.size() % 1024 == 0) host::check_interrupts();
+    keys.push(slot.key());
+    expected_size += slot.settle(op_).size() + 10;
+  }
+  sort(keys.span());
+
+  alignas(64) static ContainerBuffer room;
+  Writer writer(width(), expected_size);
+  size_t written = 0;
+  for (const Key key : keys) {
+    written = loose_.write(writer, written, key);
+    writer.append(key, smallest(slot_for(key)->settle(op_), room));
+  }
+  loose_.write(writer, written, kEndKey);
+  keys.release();
+  return writer.finish();
+}
+
+void Accumulator::release() {
+  loose_.release();
+  if (table_) {
+    table_->release();
+    host::release(table_);
+  }
+  if (common_) {
+    common_->release();
+    host::release(common_);
+  }
+  *this = Accumulator(op_, width());
+}
+
+}  // namespace rb

@@ -1,0 +1,52 @@
+// The running union, symmetric difference or intersection of many inputs.
+#pragma once
+
+#include "core/member_list.h"
+#include "core/slot_table.h"
+
+namespace rb {
+
+// For Or and Xor, a key with few members keeps them in one loose list, at 4 or 8 bytes each, and
+// a crowded key has a slot. Small groups and scattered ids thus never pay for a key.
+//
+// Its memory is the host's current memory, at whichever call needs more.
+class Accumulator {
+ public:
+  Accumulator(Op op, Width width) : loose_(width), op_(op) {}
+
+  Op op() const { return op_; }
+  Width width() const { return loose_.width(); }
+
+  // Not for And.
+  void add(Member member) {
+    if (loose_.size() == loose_.capacity()) [[unlikely]] {
+      make_room();
+    }
+    loose_.add(member);
+  }
+
+  void add(const Bitmap& bitmap);
+
+  // Does the work that adding put off. The two functions after it need that, and then allocate
+  // nothing that the accumulator keeps. More may be added afterwards.
+  void settle();
+  uint64_t cardinality();
+  Blob result();
+
+  void release();
+
+ private:
+  Slot* slot_for(Key key) const { return table_ ? table_->find(key) : nullptr; }
+  Slot& new_slot(Key key);
+  void move_loose_to_slots();
+  void make_room();
+  void intersect(const Bitmap& bitmap);
+
+  MemberList loose_;
+  SlotTable* table_ = nullptr;
+  Blob* common_ = nullptr;  // for And
+  Op op_;
+  bool has_new_slots_ = false;  // under whose keys settled members may still lie loose
+};
+
+}  // namespace rb

@@ -1,0 +1,92 @@
+// Walks a bitmap as an ascending sequence of (key, container).
+//
+// This is the one place that makes views of stored bytes. It checks whatever it hands out, and
+// reads no container that is not asked for.
+#pragma once
+
+#include "core/bitmap.h"
+#include "core/kernels.h"
+
+namespace rb {
+
+class Cursor {
+ public:
+  explicit Cursor(const Bitmap& bitmap);
+
+  // Starts at the first key from `from` on, to look at that container alone. In memory this takes
+  // logarithmic time, for it leaves the rest of a long directory unchecked.
+  struct Probe {
+    Key from;
+  };
+  Cursor(const Bitmap& bitmap, Probe probe);
+
+  Cursor(const Cursor&) = delete;
+  Cursor& operator=(const Cursor&) = delete;
+
+  bool done() const { return key_ == kEndKey; }
+  Key key() const { return key_; }
+  uint32_t cardinality() const { return directory_.descriptors[index_].cardinality(); }
+  Kind kind() const;
+
+  // Valid until the cursor moves.
+  Container container() const {
+    const Container found = stored_container(bitmap_.source, start_of(index_), directory_, index_);
+    if (!bitmap_.verified && (found.cardinality > 1 || found.kind == Kind::Runs)) check(found);
+    return found;
+  }
+
+  void next() { move_to(index_ + 1); }
+
+  // Moves on to the first key that is not below `key`.
+  void seek(Key key) {
+    if (key > key_) seek_forward(key);
+  }
+
+  // The same, and returns how many members it passed. It reads only directories.
+  uint64_t count_until(Key key);
+
+  // Moves on to the last container, from one that is not past it.
+  void seek_last();
+
+ private:
+  friend class Writer;
+  friend Buffer<BucketMark> prepare(Bitmap& bitmap);
+
+  size_t start_of(uint32_t index) const { return bucket_start_ + directory_.offsets[index]; }
+  size_t end_of(uint32_t index) const;
+
+  void move_to(uint32_t index) {
+    if (index >= directory_.count) [[unlikely]] {
+      next_bucket();
+      return;
+    }
+    if (index % 256 == 0) [[unlikely]] {
+      host::check_interrupts();
+    }
+    index_ = index;
+    key_ = bucket_key_ | directory_.descriptors[index].key;
+  }
+
+  // The first index of this bucket whose key is not below `key`, which is past the current one.
+  uint32_t index_of(Key key) const;
+
+  void start();
+  void open_bucket(size_t at);
+  void open_wide_bucket(size_t at);
+  void next_bucket();
+  void seek_forward(Key key);
+  void check(Container container) const;
+
+  const Bitmap& bitmap_;
+  Key key_ = kEndKey;
+  uint32_t index_ = 0;
+  bool probing_ = false;
+
+  Directory directory_;
+  Unaligned<uint32_t> own_offsets_[3];
+  size_t bucket_start_ = 0;
+  Key bucket_key_ = 0;
+  uint64_t buckets_left_ = 0;
+};
+
+}  // namespace rb

@@ -1,0 +1,171 @@
+// Kernels as plain loops, shaped so that compilers vectorize them. Each instruction set gets its
+// own compiled copy through make_kernels().
+#pragma once
+
+#include <bit>
+
+#include "core/croaring.h"
+#include "core/kernels.h"
+
+namespace rb::loops {
+
+inline bool is_ascending(Values values) {
+  uint16_t descends = 0;
+  for (size_t i = 1; i < values.size(); ++i) descends |= values[i] <= values[i - 1];
+  return descends == 0;
+}
+
+inline uint32_t count_array_runs(Values values) {
+  uint16_t gaps = 0;
+  for (size_t i = 1; i < values.size(); ++i) {
+    gaps += static_cast<uint16_t>(values[i] - values[i - 1]) != 1;
+  }
+  return gaps + 1;
+}
+
+inline uint32_t bit(const Word* words, uint32_t value) {
+  return (words[value / 64] >> (value % 64)) & 1;
+}
+
+inline uint32_t filter_by_bitset(Op op, Values values, const Word* words, Low* out) {
+  const uint32_t invert = op == Op::AndNot;
+  size_t count = 0;
+  for (const uint16_t value : values) {
+    out[count] = value;
+    count += bit(words, value) ^ invert;
+  }
+  return count;
+}
+
+inline uint32_t count_in_bitset(Values values, const Word* words) {
+  uint32_t count = 0;
+  for (const uint16_t value : values) count += bit(words, value);
+  return count;
+}
+
+inline void apply_values(Op op, Values values, uint64_t* words) {
+  // By bytes: neighbouring values then seldom wait for each other's store.
+  auto* bytes = reinterpret_cast<uint8_t*>(words);
+  if (op == Op::Or) {
+    for (const uint32_t value : values) bytes[value / 8] |= 1U << (value % 8);
+  } else if (op == Op::Xor) {
+    for (const uint32_t value : values) bytes[value / 8] ^= 1U << (value % 8);
+  } else {
+    for (const uint32_t value : values) bytes[value / 8] &= ~(1U << (value % 8));
+  }
+}
+
+inline uint32_t count_bits(const Word* words, uint32_t count) {
+  uint64_t bits = 0;
+  for (size_t i = 0; i < count; ++i) bits += std::popcount<uint64_t>(words[i]);
+  return bits;
+}
+
+inline uint32_t count_common_bits(const Word* left, const Word* right) {
+  uint64_t bits = 0;
+  for (size_t i = 0; i < kBitsetWords; ++i) bits += std::popcount(left[i] & right[i]);
+  return bits;
+}
+
+inline Census survey_bitset(const Word* words) {
+  uint64_t values = std::popcount<uint64_t>(words[0]);
+  uint64_t runs = std::popcount(words[0] & ~(words[0] << 1));
+  for (size_t i = 1; i < kBitsetWords; ++i) {
+    values += std::popcount<uint64_t>(words[i]);
+    runs += std::popcount(words[i] & ~(words[i] << 1 | words[i - 1] >> 63));
+  }
+  return {static_cast<uint32_t>(values), static_cast<uint32_t>(runs)};
+}
+
+inline void combine_bitsets(Op op, const Word* left, const Word* right, Word* out) {
+  const auto each = [=](auto combine) {
+    for (size_t i = 0; i < kBitsetWords; ++i) out[i].value = combine(left[i], right[i]);
+  };
+  switch (op) {
+    case Op::And: each([](uint64_t a, uint64_t b) { return a & b; }); break;
+    case Op::Or: each([](uint64_t a, uint64_t b) { return a | b; }); break;
+    case Op::Xor: each([](uint64_t a, uint64_t b) { return a ^ b; }); break;
+    case Op::AndNot: each([](uint64_t a, uint64_t b) { return a & ~b; }); break;
+  }
+}
+
+inline bool are_apart(Runs runs) {
+  uint32_t touches = 0;
+  for (size_t i = 1; i < runs.size(); ++i) {
+    const auto before = load<uint32_t>(&runs[i - 1]);
+    touches |= (load<uint32_t>(&runs[i]) & 0xffff) <= (before & 0xffff) + (before >> 16) + 1;
+  }
+  return touches == 0;
+}
+
+inline uint32_t count_run_values(Runs runs) {
+  uint32_t count = runs.size();
+  for (const Run& run : runs) count += load<uint32_t>(&run) >> 16;
+  return count;
+}
+
+inline void list_run_values(Runs runs, Low* out) {
+  // Whole vectors, overshooting: most runs then take one store and no unpredictable branch.
+  using Lanes = uint16_t __attribute__((vector_size(32)));
+  constexpr Lanes kSteps{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  for (const Run run : runs) {
+    Lanes values = kSteps + run.first.value;
+    for (uint32_t done = 0; done <= run.extra; done += 16, values += 16) {
+      std::memcpy(static_cast<void*>(out + done), &values, sizeof values);
+    }
+    out += run.extra + 1;
+  }
+}
+
+inline bool is_orderly(const Directory& directory) {
+  const Descriptor* descriptors = directory.descriptors;
+  const Unaligned<uint32_t>* offsets = directory.offsets;
+  const auto gap_is_wrong = [=](size_t i) {
+    const uint32_t cardinality = (load<uint32_t>(descriptors + i) >> 16) + 1;
+    return offsets[i + 1] - offsets[i] != std::min(2 * cardinality, kBitsetBytes);
+  };
+  uint32_t descents = 0;
+  uint32_t wrong_gaps = 0;
+  for (size_t i = 0; i + 1 < directory.count; ++i) {
+    const auto key = [=](size_t index) { return load<uint32_t>(descriptors + index) & 0xffff; };
+    descents += (key(i + 1) <= key(i)) | (offsets[i + 1] <= offsets[i]);
+    wrong_gaps += gap_is_wrong(i);
+  }
+  // A run container's size is in its payload, and is checked when that is read.
+  if (directory.run_flags) {
+    for (size_t byte = 0; 8 * byte < directory.count; ++byte) {
+      for (uint32_t flags = directory.run_flags[byte]; flags != 0; flags &= flags - 1) {
+        const size_t i = 8 * byte + std::countr_zero(flags);
+        wrong_gaps -= i + 1 < directory.count && gap_is_wrong(i);
+      }
+    }
+  }
+  return descents == 0 && wrong_gaps == 0;
+}
+
+// `Compiled<loop>::call` must be the loop, inlined into a function for one instruction set.
+template <template <auto> class Compiled>
+constexpr Kernels make_kernels() {
+  return {
+      .is_ascending = Compiled<is_ascending>::call,
+      .count_array_runs = Compiled<count_array_runs>::call,
+      .filter_by_array = croaring::filter_by_array,
+      .filter_by_bitset = Compiled<filter_by_bitset>::call,
+      .filter_by_runs = croaring::filter_by_runs,
+      .count_in_bitset = Compiled<count_in_bitset>::call,
+      .merge_arrays = croaring::merge_arrays,
+      .apply_values = Compiled<apply_values>::call,
+      .count_bits = Compiled<count_bits>::call,
+      .count_common_bits = Compiled<count_common_bits>::call,
+      .survey_bitset = Compiled<survey_bitset>::call,
+      .combine_bitsets = Compiled<combine_bitsets>::call,
+      .list_bits = croaring::list_bits,
+      .are_apart = Compiled<are_apart>::call,
+      .count_run_values = Compiled<count_run_values>::call,
+      .count_common_runs = croaring::count_common_runs,
+      .list_run_values = Compiled<list_run_values>::call,
+      .is_orderly = Compiled<is_orderly>::call,
+  };
+}
+
+}  // namespace rb::loops

@@ -1,0 +1,103 @@
+#include "core/member_list.h"
+
+#include <algorithm>
+
+#include "core/conversion.h"
+#include "core/search.h"
+#include "core/sort.h"
+
+namespace rb {
+
+namespace {
+
+// Up to this many newcomers, a memmove each beats a merge.
+constexpr size_t kMaxToInsert = 4;
+
+// Merges the sorted halves on either side of `middle`, from the top down.
+template <class T>
+void merge_halves(std::span<T> items, size_t middle) {
+  if (middle == 0 || items[middle - 1] <= items[middle]) return;
+  Buffer<T> upper;
+  upper.reserve(items.size() - middle);
+  in_batches(upper.capacity(), [&](size_t begin, size_t end) {
+    std::copy_n(&items[middle + begin], end - begin, upper.data() + begin);
+  });
+  size_t i = middle;
+  size_t j = upper.capacity();
+  for (size_t out = i + j; j > 0;) {
+    const size_t stop = out - std::min<size_t>(out, 1 << 20);
+    while (out > stop && j > 0) {
+      const T lower = items[i - (i > 0)];
+      const bool from_lower = (i > 0) & (lower > upper[j - 1]);
+      items[--out] = from_lower ? lower : upper[j - 1];
+      i -= from_lower;
+      j -= !from_lower;
+    }
+    if (stop > 0) host::check_interrupts();
+  }
+  upper.release();
+}
+
+template <class T>
+size_t resolve_repeats(Op op, std::span<T> items) {
+  size_t kept = 1;
+  in_batches(items.size() - 1, [&](size_t begin, size_t end) {
+    size_t count = kept;
+    T previous = items[count - (count > 0)];
+    for (const T item : items.subspan(begin + 1, end - begin)) {
+      if (op == Op::Xor && count > 0 && items[count - 1] == item) {
+        --count;
+        continue;
+      }
+      items[count] = item;
+      count += op == Op::Xor || item != previous;
+      previous = item;
+    }
+    kept = count;
+  });
+  return kept;
+}
+
+}  // namespace
+
+void MemberList::settle(Op op) {
+  visit([&](auto& members) {
+    if (members.size() - settled_ <= kMaxToInsert) {
+      members.resize(insert_each(op, members.span(), settled_));
+    } else {
+      sort(members.span().subspan(settled_));
+      merge_halves(members.span(), settled_);
+      members.resize(resolve_repeats(op, members.span()));
+    }
+    settled_ = members.size();
+  });
+}
+
+size_t MemberList::write(Writer& writer, size_t from, Key end) {
+  alignas(64) static Low values[kContainerSpan];
+  alignas(64) static ContainerBuffer room;
+  return visit([&](auto& buffer) {
+    const std::span members = buffer.span();
+    size_t i = from;
+    while (i < members.size() && key_of(members[i]) < end) {
+      const Key key = key_of(members[i]);
+      size_t count = 0;
+      for (; i < members.size() && key_of(members[i]) == key; ++i) {
+        values[count++] = low_of(members[i]);
+      }
+      const Container array = Container::array({values, count});
+      writer.append(key, count == 1 ? array : smallest(array, room));
+    }
+    return i;
+  });
+}
+
+Blob MemberList::build() {
+  settle(Op::Or);
+  Writer writer(width_, 2 * size() + 8 * std::min<size_t>(size(), 1024) + 20);
+  write(writer, 0, kEndKey);
+  release();
+  return writer.finish();
+}
+
+}  // namespace rb

@@ -1,0 +1,143 @@
+#include "core/slot.h"
+
+#include <bit>
+
+#include "core/container_algebra.h"
+#include "core/conversion.h"
+#include "core/kernels.h"
+#include "core/search.h"
+
+namespace rb {
+
+namespace {
+
+// Runs are merged as they come while that is cheap, so that long ones never become bitsets.
+constexpr uint32_t kMaxBytesToMerge = 256;
+
+// Up to this many unsorted values, inserting each beats a pass through a bitset.
+constexpr uint32_t kMaxToInsert = 24;
+
+// All zero between calls: nothing that uses it can fail or be cancelled.
+alignas(64) ContainerBuffer tally;
+alignas(64) ContainerBuffer scratch;
+
+}  // namespace
+
+void Slot::add(Op op, Container container) {
+  if (kind_ != Kind::Bitset && (kind_ == Kind::Runs || container.kind == Kind::Runs)) {
+    const uint32_t own_bytes = kind_ == Kind::Runs ? 4 * ordered_ : 2 * size_;
+    if (size_ == 0 || own_bytes + container.size() <= kMaxBytesToMerge || container.full()) {
+      assign(combine(op, settle(op), container, scratch));
+      return;
+    }
+    if (op == Op::Or && size_ == kContainerSpan) return;
+  }
+  if (kind_ != Kind::Bitset && size_ + container.cardinality > capacity_) {
+    make_room(op, container.cardinality);
+  }
+
+  if (kind_ == Kind::Bitset) {
+    apply(op, container, words());
+    size_ = kUncounted;
+    return;
+  }
+  if (container.kind == Kind::Runs) {
+    write_values(container, scratch.values);
+    container.data = scratch.values;
+  }
+  std::memcpy(values() + size_, container.data, container.cardinality * sizeof(Low));
+  if (size_ == 0) ordered_ = container.cardinality;
+  size_ += container.cardinality;
+}
+
+void Slot::make_room(Op op, uint32_t more) {
+  if (kind_ == Kind::Array && more <= kMaxArrayValues) weed(op);
+
+  // Free space in proportion to the contents spreads the cost of weeding.
+  const uint32_t wanted = size_ + more + size_ / 4;
+  if (wanted > kMaxArrayValues) {
+    become_bitset(op);
+  } else if (kind_ == Kind::Runs) {
+    write_values(settle(op), scratch.values);
+    assign(Container::array({scratch.values, size_}));
+  }
+  if (kind_ == Kind::Array) reserve_values(wanted);
+}
+
+void Slot::reserve_values(uint32_t count) {
+  if (count <= capacity_) return;
+  const uint32_t capacity = std::bit_ceil(std::max(count, 16U));
+  const size_t bytes = capacity * sizeof(Low);
+  data_ = data_ ? host::reallocate(data_, bytes) : host::allocate(bytes);
+  capacity_ = capacity;
+}
+
+// Resolves repeats without sorting.
+void Slot::weed(Op op) {
+  if (ordered_ == size_) return;
+  if (kernels->is_ascending({values(), size_})) {
+    ordered_ = size_;
+    return;
+  }
+  kernels->apply_values(op, {values(), size_}, tally.words);
+  auto* bytes = reinterpret_cast<uint8_t*>(tally.words);
+  Low* kept = values();
+  for (const uint32_t value : Values{values(), size_}) {
+    *kept = value;
+    kept += bytes[value / 8] >> (value % 8) & 1;
+    bytes[value / 8] &= ~(1U << (value % 8));
+  }
+  size_ = kept - values();
+  if (op == Op::Xor) ordered_ = 0;
+}
+
+void Slot::become_bitset(Op op) {
+  auto* bitset = static_cast<uint64_t*>(std::memset(host::allocate(kBitsetBytes), 0, kBitsetBytes));
+  apply(op, {data_, size_, ordered_, kind_}, bitset);
+  release();
+  kind_ = Kind::Bitset;
+  data_ = bitset;
+  size_ = kUncounted;
+}
+
+// `container` may be the slot's own view.
+void Slot::assign(Container container) {
+  if (container.data == data_) return;
+  if (container.kind != kind_ ||
+      container.size() != Container{data_, size_, ordered_, kind_}.size()) {
+    release();
+    kind_ = container.kind;
+    if (container.empty()) return;
+    if (kind_ == Kind::Array) {
+      reserve_values(container.cardinality);
+    } else {
+      data_ = host::allocate(container.size());
+    }
+  }
+  if (!container.empty()) std::memcpy(data_, container.data, container.size());
+  size_ = container.cardinality;
+  ordered_ = kind_ == Kind::Array ? container.cardinality : container.run_count;
+}
+
+Container Slot::settle(Op op) {
+  if (size_ == kUncounted) size_ = kernels->count_bits(static_cast<Word*>(data_), kBitsetWords);
+  if (kind_ != Kind::Array) return {data_, size_, ordered_, kind_};
+
+  if (size_ - ordered_ <= kMaxToInsert) {
+    size_ = insert_each(op, std::span{values(), size_}, ordered_);
+  } else if (!kernels->is_ascending({values(), size_})) {
+    kernels->apply_values(op, {values(), size_}, tally.words);
+    size_ = kernels->list_bits(tally.bitset, scratch.values);
+    std::memcpy(data_, scratch.values, size_ * sizeof(Low));
+    std::memset(tally.words, 0, kBitsetBytes);
+  }
+  ordered_ = size_;
+  return Container::array({values(), size_});
+}
+
+void Slot::release() {
+  if (data_) host::release(data_);
+  *this = Slot(key_);
+}
+
+}  // namespace rb

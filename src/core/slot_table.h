@@ -1,0 +1,63 @@
+// Slots by key. Keys come in any order, and at 64 bits there may be millions.
+#pragma once
+
+#include <algorithm>
+
+#include "core/slot.h"
+
+namespace rb {
+
+class SlotTable {
+ public:
+  std::span<Slot> slots() const { return slots_.span(); }
+
+  Slot* find(Key key) const {
+    for (size_t place = home_of(key); index_[place] != 0; place = after(place)) {
+      Slot& slot = slots_[index_[place] - 1];
+      if (slot.key() == key) return &slot;
+    }
+    return nullptr;
+  }
+
+  // The key must be new. Earlier slots may move.
+  Slot& insert(Key key) {
+    slots_.push(Slot(key));
+    if (2 * slots_.size() > index_.size()) {
+      reindex();
+    } else {
+      link(slots_.size() - 1);
+    }
+    return slots_.back();
+  }
+
+  void release() {
+    for (Slot& slot : slots_) slot.release();
+    slots_.release();
+    index_.release();
+  }
+
+ private:
+  size_t home_of(Key key) const { return key * 0x9e3779b97f4a7c15 >> shift_; }
+  size_t after(size_t place) const { return (place + 1) & (index_.size() - 1); }
+
+  void link(size_t number) {
+    size_t place = home_of(slots_[number].key());
+    while (index_[place] != 0) place = after(place);
+    index_[place] = number + 1;
+  }
+
+  void reindex() {
+    index_.resize(std::max<size_t>(4, 2 * index_.size()));
+    shift_ = 64 - std::countr_zero(index_.size());
+    std::fill(index_.begin(), index_.end(), 0);
+    in_batches(slots_.size(), [&](size_t begin, size_t end) {
+      for (size_t number = begin; number < end; ++number) link(number);
+    });
+  }
+
+  Buffer<Slot> slots_;
+  Buffer<uint32_t> index_;  // open addressing; a slot's number from 1, or 0 where free
+  int shift_ = 0;
+};
+
+}  // namespace rb
