@@ -1,0 +1,85 @@
+#include "formats/hex.h"
+
+#include <algorithm>
+
+#include "formats/list.h"
+
+namespace rb::formats {
+
+namespace {
+
+constexpr size_t kPrefix = 2;
+constexpr uint8_t kNotHex = 0xff;
+
+// Arithmetic and not tables, here and below, so that the loops vectorize.
+uint8_t value_of(uint8_t digit) {
+  const uint8_t number = digit - '0';
+  const uint8_t letter = (digit | 0x20) - 'a';
+  const uint8_t otherwise = letter < 6 ? letter + 10 : kNotHex;
+  return number < 10 ? number : otherwise;
+}
+
+char digit_of(uint8_t value) { return static_cast<char>(value + (value < 10 ? '0' : 'a' - 10)); }
+
+// False if there is anything but digits.
+bool decode(const char* __restrict text, size_t count, uint8_t* __restrict out) {
+  uint8_t seen = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const uint8_t high = value_of(text[2 * i]);
+    const uint8_t low = value_of(text[2 * i + 1]);
+    seen |= high | low;
+    out[i] = high << 4 | low;
+  }
+  return seen != kNotHex;
+}
+
+void encode(const uint8_t* __restrict bytes, size_t count, char* __restrict out) {
+  for (size_t i = 0; i < count; ++i) {
+    out[2 * i] = digit_of(bytes[i] >> 4);
+    out[2 * i + 1] = digit_of(bytes[i] & 0xf);
+  }
+}
+
+// The careful way, for text with spaces or mistakes. Returns how many bytes it wrote.
+size_t decode_spaced(const char* text, uint8_t* out, Width width) {
+  size_t count = 0;
+  for (const char* next = text + kPrefix; *(next += std::strspn(next, " \t\r\n")); next += 2) {
+    if (count % 65536 == 0) host::check_interrupts();
+    if (!decode(next, 1, out + count++)) {
+      const char* bad = next + (value_of(*next) != kNotHex);
+      fail_invalid_text(
+          width, *bad == '\0' ? "The number of hex digits is odd."
+                              : host::format("Character %td is not a hex digit.", bad - text + 1));
+    }
+  }
+  return count;
+}
+
+}  // namespace
+
+Blob parse_hex(const char* text, Width width) {
+  const size_t digits = std::strlen(text + kPrefix);
+  Blob blob((digits + 1) / 2);
+  uint8_t* out = blob.extend((digits + 1) / 2);
+  bool plain = digits % 2 == 0;
+  in_batches(digits / 2, [&](size_t begin, size_t end) {
+    plain = plain && decode(text + kPrefix + 2 * begin, end - begin, out + begin);
+  });
+  if (!plain) blob.truncate(decode_spaced(text, out, width));
+  return blob;
+}
+
+char* print_hex(const Source& source, size_t size) {
+  Blob::require_fit(kPrefix + 2 * size);
+  auto* text = static_cast<char*>(host::allocate(kPrefix + 2 * size + 1));
+  std::memcpy(text, "\\x", kPrefix);
+  for (size_t at = 0; at < size; at += Source::kWindowSize) {
+    if (at > 0) host::check_interrupts();
+    const size_t count = std::min(size - at, Source::kWindowSize);
+    encode(source.read(at, count), count, text + kPrefix + 2 * at);
+  }
+  text[kPrefix + 2 * size] = '\0';
+  return text;
+}
+
+}  // namespace rb::formats

@@ -1,0 +1,49 @@
+#include "pg/call.h"
+
+extern "C" {
+#include <nodes/primnodes.h>
+}
+
+namespace rb::pg {
+
+namespace {
+
+// Kept in fn_extra, and only for a call that has a constant bitmap.
+struct Constants {
+  int uses[2] = {};
+  Bitmap* prepared[2] = {};
+};
+
+bool is_constant(FunctionCallInfo fcinfo, int number) {
+  const Node* call = fcinfo->flinfo ? fcinfo->flinfo->fn_expr : nullptr;
+  if (!call) return false;
+  const List* arguments = IsA(call, OpExpr)     ? reinterpret_cast<const OpExpr*>(call)->args
+                          : IsA(call, FuncExpr) ? reinterpret_cast<const FuncExpr*>(call)->args
+                                                : nullptr;
+  if (number >= list_length(arguments)) return false;
+  const auto* argument = static_cast<const Const*>(list_nth(arguments, number));
+  return IsA(argument, Const) && argument->constvalue == PG_GETARG_DATUM(number) &&
+         !VARATT_IS_EXTENDED(DatumGetPointer(argument->constvalue));
+}
+
+}  // namespace
+
+alignas(64) uint8_t Call::windows[kMaxOperands][Source::kWindowSize];
+
+// An address says nothing about the value there, unless it is that of a constant in the plan.
+void Call::prepare_if_constant(int number, Bitmap& bitmap) const {
+  constexpr int kUsesBeforePreparing = 16;
+  if (number > 1 || !is_constant(fcinfo, number)) return;
+
+  FmgrInfo* site = fcinfo->flinfo;
+  if (!site->fn_extra) site->fn_extra = create<Constants>(site->fn_mcxt);
+  auto& constants = *static_cast<Constants*>(site->fn_extra);
+  if (!constants.prepared[number]) {
+    if (++constants.uses[number] < kUsesBeforePreparing) return;
+    in_context(site->fn_mcxt, [&] { prepare(bitmap); });
+    constants.prepared[number] = create<Bitmap>(site->fn_mcxt, bitmap);
+  }
+  bitmap = *constants.prepared[number];
+}
+
+}  // namespace rb::pg

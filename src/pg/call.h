@@ -1,0 +1,95 @@
+// The boundary of a SQL function: its entry points, arguments and result.
+#pragma once
+
+#include "pg/operand.h"
+
+namespace rb::pg {
+
+class Call {
+ public:
+  Call(FunctionCallInfo info, Width bits) : fcinfo(info), width(bits) {}
+
+  // Each opens an argument, two at most in a call. They share two buffers with all other calls,
+  // so a function that runs SQL, or that has more bitmaps, opens Operands of its own.
+  const Bitmap& bitmap(int number) { return bitmap(number, width); }
+  const Bitmap& bitmap(int number, Width its_width) {
+    Bitmap& opened = open(number, its_width, Operand::Lifetime::Call);
+    if (opened.source.size() >= kMinSizeToPrepare && !opened.verified) {
+      prepare_if_constant(number, opened);
+    }
+    return opened;
+  }
+  const Source& bytes(int number) { return open(number, width, Operand::Lifetime::Own).source; }
+
+  Member member(int number) const { return to_member(PG_GETARG_DATUM(number)); }
+  int64_t bigint(int number) const { return PG_GETARG_INT64(number); }
+  bool is_null(int number) const { return PG_ARGISNULL(number); }
+
+  Member to_member(Datum datum) const {
+    return width == Width::Bits64 ? DatumGetInt64(datum) : DatumGetUInt32(datum);
+  }
+
+  Datum member_result(std::optional<Member> member) const {
+    if (!member) return null();
+    const int64_t value = to_signed(*member, width);
+    return width == Width::Bits64 ? Int64GetDatum(value) : Int32GetDatum(static_cast<int32>(value));
+  }
+
+  Datum null() const { PG_RETURN_NULL(); }
+
+  Datum finish(Datum result) {
+    for (int i = 0; i < open_count_; ++i) operands_[i].operand.close();
+    return result;
+  }
+
+  const FunctionCallInfo fcinfo;
+  const Width width;
+
+ private:
+  static constexpr size_t kMinSizeToPrepare = 256;
+  static constexpr int kMaxOperands = 2;
+
+  Bitmap& open(int number, Width its_width, Operand::Lifetime lifetime) {
+    Assert(open_count_ < kMaxOperands);
+    auto* operand = new (&operands_[open_count_].operand)
+        Operand(PG_GETARG_DATUM(number), its_width, lifetime, windows[open_count_]);
+    ++open_count_;
+    return operand->bitmap();
+  }
+
+  void prepare_if_constant(int number, Bitmap& bitmap) const;
+
+  // Allocating these afresh would cost page faults in every call.
+  alignas(64) static uint8_t windows[kMaxOperands][Source::kWindowSize];
+
+  union Room {
+    Room() {}  // NOLINT(modernize-use-equals-default): left uninitialized
+    Operand operand;
+  };
+  Room operands_[kMaxOperands];
+  int open_count_ = 0;
+};
+
+static_assert(std::is_trivially_destructible_v<Call>, "errors jump over it");
+
+inline Datum to_datum(uint64_t count) { return Int64GetDatum(static_cast<int64>(count)); }
+
+}  // namespace rb::pg
+
+// Exports `symbol`, which calls `Datum body(Call&)`.
+#define SQL_ENTRY(symbol, body, width)                                 \
+  extern "C" {                                                         \
+  _Pragma("GCC visibility push(default)") PG_FUNCTION_INFO_V1(symbol); \
+  Datum symbol(PG_FUNCTION_ARGS) {                                     \
+    ::rb::pg::Call call(fcinfo, width);                                \
+    return call.finish(body(call));                                    \
+  }                                                                    \
+  _Pragma("GCC visibility pop")                                        \
+  }
+
+// Begins the one body, of a `Call& call`, that serves a function at both widths.
+#define SQL_FUNCTION(symbol32, symbol64)                    \
+  static Datum symbol32##_body(::rb::pg::Call& call);       \
+  SQL_ENTRY(symbol32, symbol32##_body, ::rb::Width::Bits32) \
+  SQL_ENTRY(symbol64, symbol32##_body, ::rb::Width::Bits64) \
+  static Datum symbol32##_body(::rb::pg::Call& call)

@@ -1,0 +1,31 @@
+// Every difference between the supported server versions.
+#pragma once
+
+#include "pg/server.h"
+
+extern "C" {
+#include <access/toast_internals.h>
+#include <utils/guc.h>
+#include <utils/snapmgr.h>
+}
+
+namespace rb::pg {
+
+inline void reserve_setting_prefix(const char* prefix) {
+#if PG_VERSION_NUM >= 150000
+  MarkGUCPrefixReserved(prefix);
+#else
+  EmitWarningsOnPlaceholders(prefix);
+#endif
+}
+
+inline Snapshot toast_snapshot([[maybe_unused]] SnapshotData& room) {
+#if PG_VERSION_NUM >= 180000
+  return get_toast_snapshot();
+#else
+  init_toast_snapshot(&room);
+  return &room;
+#endif
+}
+
+}  // namespace rb::pg

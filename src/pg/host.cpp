@@ -1,0 +1,53 @@
+// The server's side of core/host.h. Memory comes from the current context.
+#include "core/host.h"
+
+#include "pg/server.h"
+
+extern "C" {
+#include <lib/stringinfo.h>
+}
+
+namespace rb::host {
+
+namespace {
+
+int sqlstate(Fault fault) {
+  switch (fault) {
+    case Fault::DamagedValue: return ERRCODE_DATA_CORRUPTED;
+    case Fault::InvalidBytes: return ERRCODE_INVALID_BINARY_REPRESENTATION;
+    case Fault::InvalidText: return ERRCODE_INVALID_TEXT_REPRESENTATION;
+    case Fault::InvalidParameter: return ERRCODE_INVALID_PARAMETER_VALUE;
+    case Fault::OutOfRange: return ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE;
+    case Fault::TooLarge: return ERRCODE_PROGRAM_LIMIT_EXCEEDED;
+  }
+  return ERRCODE_INTERNAL_ERROR;
+}
+
+}  // namespace
+
+void* allocate(size_t size) { return MemoryContextAllocHuge(CurrentMemoryContext, size); }
+void* reallocate(void* block, size_t size) { return repalloc_huge(block, size); }
+void release(void* block) { pfree(block); }
+
+void check_interrupts() { CHECK_FOR_INTERRUPTS(); }
+
+const char* format(const char* pattern, ...) {
+  StringInfoData text;
+  initStringInfo(&text);
+  for (int missing = 1; missing > 0;) {
+    enlargeStringInfo(&text, missing);
+    va_list arguments;
+    va_start(arguments, pattern);
+    missing = appendStringInfoVA(&text, pattern, arguments);
+    va_end(arguments);
+  }
+  return text.data;
+}
+
+void fail(const Failure& failure) {
+  ereport(ERROR, errcode(sqlstate(failure.fault)), errmsg("%s", failure.message),
+          failure.detail ? errdetail("%s", failure.detail) : 0,
+          failure.hint ? errhint("%s", failure.hint) : 0);
+}
+
+}  // namespace rb::host

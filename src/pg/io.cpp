@@ -1,0 +1,114 @@
+// Text and binary input and output, and the casts.
+#include "pg/io.h"
+
+#include "core/intake.h"
+#include "core/transform.h"
+#include "formats/hex.h"
+#include "formats/list.h"
+#include "pg/call.h"
+#include "pg/settings.h"
+
+extern "C" {
+#include <lib/stringinfo.h>
+#include <utils/fmgrprotos.h>
+}
+
+namespace rb::pg {
+
+std::optional<Blob> admit(const Source& source, Width width) {
+  Inspection found = inspect(source, width);
+  if (!found.problem && found.end != source.size()) {
+    found.problem =
+        host::format("The bitmap ends after %zu of the %zu bytes.", found.end, source.size());
+  }
+  if (found.problem) {
+    host::fail({.fault = Fault::InvalidBytes,
+                .message = host::format("invalid bytes for type %s", type_name(width)),
+                .detail = found.problem});
+  }
+  if (found.tidy) return {};
+  return tidy_copy(source, width);
+}
+
+namespace {
+
+Blob copy_bytes(const Source& source, size_t size) {
+  Blob copy(size);
+  source.copy(0, size, copy.extend(size));
+  return copy;
+}
+
+// `value` holds the bytes of `source`.
+Datum admit_value(Datum value, const Source& source, Width width) {
+  const std::optional<Blob> repaired = admit(source, width);
+  return repaired ? to_datum(*repaired) : value;
+}
+
+// How much of a stored value goes out. What does must be fit to come back in, or a dump would not
+// restore: so damage is an error now, and a tail that an old release stored is left out.
+size_t size_to_send(const Bitmap& bitmap) {
+  const Inspection found = inspect(bitmap.source, bitmap.width);
+  if (found.problem) fail_damaged(found.problem);
+  return found.end;
+}
+
+// Dumps made under bytea_output = escape hold this form. Every bitmap has a zero byte, and no
+// list has a backslash.
+bool is_escape_form(const char* text) { return std::strstr(text, "\\000") != nullptr; }
+
+}  // namespace
+
+SQL_FUNCTION(roaringbitmap_in, roaringbitmap64_in) {
+  const Datum argument = call.fcinfo->args[0].value;
+  const char* text = DatumGetCString(argument);
+  Datum bytes = 0;
+  if (text[0] == '\\' && text[1] == 'x') {
+    bytes = to_datum(formats::parse_hex(text, call.width));
+  } else if (is_escape_form(text)) {
+    bytes = DirectFunctionCall1(byteain, argument);
+  } else {
+    return to_datum(formats::parse_list(text, call.width));
+  }
+  return admit_value(bytes, Source(Operand::bytes_of(DatumGetByteaPP(bytes))), call.width);
+}
+
+SQL_FUNCTION(roaringbitmap_out, roaringbitmap64_out) {
+  const Bitmap& bitmap = call.bitmap(0);
+  return CStringGetDatum(prints_lists() ? formats::print_list(bitmap)
+                                        : formats::print_hex(bitmap.source, size_to_send(bitmap)));
+}
+
+SQL_FUNCTION(roaringbitmap_recv, roaringbitmap64_recv) {
+  auto* message = reinterpret_cast<StringInfo>(DatumGetPointer(call.fcinfo->args[0].value));
+  const Source source(Bytes(reinterpret_cast<const uint8_t*>(message->data), message->len)
+                          .subspan(std::exchange(message->cursor, message->len)));
+  const std::optional<Blob> repaired = admit(source, call.width);
+  return to_datum(repaired ? *repaired : copy_bytes(source, source.size()));
+}
+
+SQL_FUNCTION(roaringbitmap_send, roaringbitmap64_send) {
+  const Source& source = call.bytes(0);
+  Blob copy = copy_bytes(source, source.size());
+  copy.truncate(size_to_send(Bitmap(copy.bytes(), call.width)));
+  return to_datum(copy);
+}
+
+// The argument is returned as it is, TOAST pointer and all, unless it is compressed: a table
+// would store it so, and then lose partial reads.
+SQL_FUNCTION(rb_from_bytea, rb64_from_bytea) {
+  Datum value = call.fcinfo->args[0].value;
+  const Source& source = call.bytes(0);
+  if (VARATT_IS_EXTENDED(DatumGetPointer(value)) && source.in_memory()) {
+    value = to_datum(copy_bytes(source, source.size()));
+  }
+  return admit_value(value, source, call.width);
+}
+
+SQL_FUNCTION(rb64_to_roaringbitmap, rb64_from_roaringbitmap) {
+  const Width other = call.width == Width::Bits64 ? Width::Bits32 : Width::Bits64;
+  return to_datum(change_width(call.bitmap(0, other), call.width));
+}
+
+SQL_FUNCTION(rb_runoptimize, rb64_runoptimize) { return to_datum(optimize(call.bitmap(0))); }
+
+}  // namespace rb::pg

@@ -1,0 +1,1 @@
+\echo Use "CREATE EXTENSION roaringbitmap" to load this file. \quit
