@@ -7,6 +7,9 @@ extern "C" {
 #include <access/toast_internals.h>
 #include <utils/guc.h>
 #include <utils/snapmgr.h>
+#if PG_VERSION_NUM >= 160000
+#include <varatt.h>
+#endif
 }
 
 namespace rb::pg {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/bitmap.h"
-#include "pg/server.h"
+#include "pg/compat.h"
 
 namespace rb::pg {
 
