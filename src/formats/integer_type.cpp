@@ -1,0 +1,47 @@
+#include "formats/integer_type.h"
+
+#include <cinttypes>
+
+#include "core/writer.h"
+
+namespace rb::formats {
+
+std::optional<Value> find_misfit(const Bitmap& bitmap, IntegerType from, IntegerType to) {
+  for (Cursor cursor(bitmap); !cursor.done(); cursor.next()) {
+    const Value base = from.value_of(member_of(cursor.key(), 0));
+    if (base >= to.min() && base + UINT16_MAX <= to.max()) continue;
+
+    const Container container = cursor.container();
+    for (const uint32_t index : {0U, container.cardinality - 1}) {
+      const Value value = base + value_at(container, index);
+      if (value < to.min() || value > to.max()) return value;
+    }
+  }
+  return {};
+}
+
+const char* print_value(Value value) {
+  return host::format("%s%" PRIu64, value < 0 ? "-" : "",
+                      static_cast<uint64_t>(value < 0 ? -value : value));
+}
+
+std::optional<Blob> convert(const Bitmap& bitmap, IntegerType from, IntegerType to) {
+  if (from.bits == to.bits) return {};
+  if (const std::optional<Value> misfit = find_misfit(bitmap, from, to)) {
+    host::fail({.fault = Fault::OutOfRange,
+                .message = host::format("member %s is out of range for type %s",
+                                        print_value(*misfit), to.name),
+                .detail = host::format("The type holds %s to %s.", print_value(to.min()),
+                                       print_value(to.max()))});
+  }
+  if (from.width() == to.width()) return {};
+
+  Writer writer(to.width(), bitmap.source.size() + 32);
+  for (Cursor cursor(bitmap); !cursor.done(); cursor.next()) {
+    const Value base = from.value_of(member_of(cursor.key(), 0));
+    writer.append(key_of(to.member_for(base)), cursor.container());
+  }
+  return writer.finish();
+}
+
+}  // namespace rb::formats

@@ -1,0 +1,46 @@
+// The integer types that other systems keep in a bitmap, and how members pass between them.
+#pragma once
+
+#include <optional>
+
+#include "core/bitmap.h"
+
+namespace rb::formats {
+
+// Holds any value of a signed or an unsigned type.
+__extension__ using Value = __int128;
+
+struct IntegerType {
+  const char* name;
+  int bits;
+  bool is_signed;
+
+  // Of the bitmap that holds such values. Negative ones are sign-extended to it.
+  constexpr Width width() const { return bits == 64 ? Width::Bits64 : Width::Bits32; }
+
+  constexpr Value min() const { return is_signed ? -(Value{1} << (bits - 1)) : 0; }
+  constexpr Value max() const { return min() + (Value{1} << bits) - 1; }
+
+  constexpr Value value_of(Member member) const {
+    return is_signed ? Value{to_signed(member, width())} : Value{member};
+  }
+  constexpr Member member_for(Value value) const {
+    return static_cast<Member>(value) & max_member(width());
+  }
+};
+
+// How SQL sees the members of a bitmap.
+constexpr IntegerType sql_type(Width width) {
+  return {type_name(width), width == Width::Bits64 ? 64 : 32, true};
+}
+
+// A member of `bitmap`, read as `from`, that `to` cannot hold.
+std::optional<Value> find_misfit(const Bitmap& bitmap, IntegerType from, IntegerType to);
+
+const char* print_value(Value value);
+
+// The same values as a bitmap of `to`, or the same bits where the types are equally long. A member
+// that does not fit is an error. Gives nothing where the bytes would stay as they are.
+std::optional<Blob> convert(const Bitmap& bitmap, IntegerType from, IntegerType to);
+
+}  // namespace rb::formats
