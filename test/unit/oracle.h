@@ -1,0 +1,18 @@
+// A second opinion on portable bytes, from CRoaring's public API.
+#pragma once
+
+#include <optional>
+
+#include "unit/sets.h"
+
+namespace rb::test {
+
+struct Reading {
+  Set members;
+  ByteString rewritten;
+};
+
+// Empty if CRoaring refuses the bytes or finds them invalid.
+std::optional<Reading> read_with_croaring(Bytes bytes, Width width);
+
+}  // namespace rb::test

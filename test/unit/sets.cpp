@@ -1,0 +1,183 @@
+#include "unit/sets.h"
+
+#include <algorithm>
+#include <iterator>
+#include <numeric>
+
+namespace rb::test {
+
+namespace {
+
+using Members = std::span<const Member>;
+
+// Cuts the members where they differ above their low `bits`.
+std::vector<Members> split(Members members, int bits) {
+  std::vector<Members> parts;
+  for (auto from = members.begin(); from != members.end();) {
+    const auto to = std::upper_bound(from, members.end(), *from | ((Member{1} << bits) - 1));
+    parts.emplace_back(from, to);
+    from = to;
+  }
+  return parts;
+}
+
+void put(ByteString& out, uint64_t value, int size) {
+  const size_t at = out.size();
+  out.resize(at + size);
+  std::memcpy(&out[at], &value, size);
+}
+
+ByteString encode_runs(Members members) {
+  ByteString out(2);
+  for (size_t first = 0, last = 0; last < members.size(); ++last) {
+    if (last + 1 < members.size() && members[last + 1] == members[last] + 1) continue;
+    put(out, low_of(members[first]) | (last - first) << 16, 4);
+    first = last + 1;
+  }
+  store<uint16_t>(out.data(), out.size() / 4);
+  return out;
+}
+
+ByteString encode_without_runs(Members members) {
+  const bool array = members.size() <= 4096;
+  ByteString out(array ? 2 * members.size() : 8192);
+  for (size_t i = 0; i < members.size(); ++i) {
+    const uint16_t low = low_of(members[i]);
+    if (array) {
+      store(&out[2 * i], low);
+    } else {
+      out[low / 8] |= 1 << low % 8;
+    }
+  }
+  return out;
+}
+
+void encode_bucket(Members members, Form form, ByteString& out) {
+  const std::vector<Members> parts = split(members, 16);
+  std::vector<ByteString> payloads;
+  ByteString flags((parts.size() + 7) / 8);
+  bool with_runs = false;
+  for (size_t i = 0; i < parts.size(); ++i) {
+    ByteString runs = encode_runs(parts[i]);
+    ByteString other = encode_without_runs(parts[i]);
+    const bool as_runs = form == Form::AllRuns || (form == Form::Alternating && i % 2 == 0) ||
+                         (form == Form::Smallest && runs.size() < other.size());
+    payloads.push_back(std::move(as_runs ? runs : other));
+    flags[i / 8] |= as_runs << i % 8;
+    with_runs |= as_runs;
+  }
+
+  const size_t start = out.size();
+  if (with_runs) {
+    put(out, 12347 | (parts.size() - 1) << 16, 4);
+    out.insert(out.end(), flags.begin(), flags.end());
+  } else {
+    put(out, 12346 | parts.size() << 32, 8);
+  }
+  for (const Members part : parts) put(out, low_of(key_of(part[0])) | (part.size() - 1) << 16, 4);
+  if (!with_runs || parts.size() >= 4) {
+    size_t offset = out.size() - start + 4 * parts.size();
+    for (const ByteString& payload : payloads) {
+      put(out, offset, 4);
+      offset += payload.size();
+    }
+  }
+  for (const ByteString& payload : payloads) out.insert(out.end(), payload.begin(), payload.end());
+}
+
+}  // namespace
+
+Set random_lows(Random& random, uint32_t most) {
+  const uint32_t notable =
+      random.among({1, 2, 3, 4, 24, 32, 33, 64, 65, 2048, 4095, 4096, 4097, 65535, 65536});
+  const uint32_t count = std::min<uint32_t>(most, random.one_in(3) ? notable : random.size(most));
+
+  // Runs of random lengths, with gaps that share out the room that the values leave.
+  const uint32_t longest_run = random.among({1, 1, 2, 4, 40, 3000, 65536});
+  uint32_t room = random.one_in(2) ? kContainerSpan - count
+                                   : std::min<uint32_t>(kContainerSpan - count, random.size(65536));
+  Member next = random.among<Member>({0, kContainerSpan - count - room});
+  Set lows;
+  lows.reserve(count);
+  while (lows.size() < count) {
+    const uint32_t left = count - lows.size();
+    const uint32_t length = std::min<uint32_t>(left, 1 + random.below(longest_run));
+    uint32_t gap =
+        std::min<uint64_t>(room, random.below(2 + uint64_t{room} * (longest_run + 1) / left));
+    if (lows.empty() && random.one_in(3)) gap = 0;
+    if (length == left && random.one_in(3)) gap = room;
+    room -= gap;
+    next += gap;
+    for (uint32_t i = 0; i < length; ++i) lows.push_back(next++);
+  }
+  return lows;
+}
+
+Key random_key(Random& random, Width width) {
+  const Member anchor = random.among<Member>({0, 0, 1ULL << 31, 1ULL << 32, 1ULL << 63});
+  const Member member =
+      random.one_in(16) ? random.bits() : anchor + (random.below(4) - 2) * kContainerSpan;
+  return key_of(member & max_member(width));
+}
+
+Set random_set(Random& random, Width width, uint32_t most_per_container) {
+  Set keys(random.below(9));
+  for (Key& key : keys) key = random_key(random, width);
+  Set set;
+  for (const Key key : to_set(keys)) {
+    for (const Member low : random_lows(random, most_per_container))
+      set.push_back(member_of(key, low));
+  }
+  return set;
+}
+
+Member random_member_near(Random& random, const Set& set, Width width) {
+  const Key key = random_key(random, width);
+  Member member =
+      set.empty() || random.one_in(4) ? member_of(key, 0) : set[random.below(set.size())];
+  if (random.one_in(4)) member = member_of(key_of(member), random.among({0, 4096, 65535}));
+  return (member + random.among({-1, 0, 0, 1})) & max_member(width);
+}
+
+Set to_set(std::vector<Member> members) {
+  std::sort(members.begin(), members.end());
+  members.erase(std::unique(members.begin(), members.end()), members.end());
+  return members;
+}
+
+Set set_of_range(Range range) {
+  Set set(range.empty() ? 0 : range.last - range.first + 1);
+  std::iota(set.begin(), set.end(), range.first);
+  return set;
+}
+
+Set combined(Op op, const Set& left, const Set& right) {
+  Set result(left.size() + right.size());
+  Member* const out = result.data();
+  const Member* end = nullptr;
+  switch (op) {
+    case Op::And: end = std::ranges::set_intersection(left, right, out).out; break;
+    case Op::Or: end = std::ranges::set_union(left, right, out).out; break;
+    case Op::Xor: end = std::ranges::set_symmetric_difference(left, right, out).out; break;
+    case Op::AndNot: end = std::ranges::set_difference(left, right, out).out; break;
+  }
+  result.resize(end - out);
+  return result;
+}
+
+ByteString encode(const Set& set, Width width, Form form) {
+  ByteString out;
+  if (width == Width::Bits32) {
+    encode_bucket(set, form, out);
+    return out;
+  }
+  const std::vector<Members> buckets = split(set, 32);
+  put(out, buckets.size(), 8);
+  for (const Members bucket : buckets) {
+    put(out, bucket[0] >> 32, 4);
+    encode_bucket(bucket, form, out);
+  }
+  return out;
+}
+
+}  // namespace rb::test
