@@ -47,6 +47,7 @@ PRIVATE_LIBDIR = $(EXTENSION).libs
 
 # -nodefaultlibs keeps libstdc++ out.
 MODULE_LDFLAGS = -shared -nodefaultlibs -Wl,-z,relro,-z,now,--as-needed,--exclude-libs,ALL \
+  -Wl,--version-script=make/module.map \
   $(CROARING_LDFLAGS) $(if $(CROARING_PREFIX),-Xlinker -rpath='$$ORIGIN/$(PRIVATE_LIBDIR)') \
   $(LDFLAGS) $(COPT)
 
@@ -61,7 +62,7 @@ $(MODULE_DIR)/%.o: src/%.cpp | croaring
 	$(CXX) $(MODULE_CXXFLAGS) -MMD -MP -c $< -o $@
 
 # The folders are prerequisites so that deleting a source file counts as a change.
-$(MODULE_FILE): $(MODULE_OBJECTS) $(sort $(dir $(SOURCES)))
+$(MODULE_FILE): $(MODULE_OBJECTS) make/module.map $(sort $(dir $(SOURCES)))
 	$(CXX) $(MODULE_LDFLAGS) $(MODULE_OBJECTS) -lroaring -lm -lc -lgcc -o $@
 
 $(DATA_built): scripts/expand-sql src/sql $(wildcard src/sql/*.sql)
