@@ -2,6 +2,8 @@
 
 \ir demo_data.sql
 
+SET work_mem = '256MB';  -- so that count(DISTINCT) need not spill to disk
+
 SELECT clock_timestamp() AS started \gset
 CREATE TABLE from_bitmaps AS
 SELECT day,
@@ -19,12 +21,11 @@ TABLE from_bitmaps ORDER BY day;
 
 SELECT clock_timestamp() AS started \gset
 CREATE TABLE from_rows AS
-SELECT day,
-       count(DISTINCT buyer) FILTER (WHERE day = first_day) AS new_buyers,
-       count(DISTINCT buyer) FILTER (WHERE day > first_day) AS returning_buyers
-FROM purchases
-JOIN (SELECT buyer, min(day) AS first_day FROM purchases GROUP BY buyer) AS firsts USING (buyer)
-GROUP BY day;
+SELECT day, new_buyers, all_buyers - new_buyers AS returning_buyers
+FROM (SELECT day, count(DISTINCT buyer) AS all_buyers FROM purchases GROUP BY day) AS everyone
+JOIN (SELECT day, count(*) AS new_buyers
+      FROM (SELECT min(day) AS day FROM purchases GROUP BY buyer) AS first_days
+      GROUP BY day) AS newcomers USING (day);
 SELECT clock_timestamp() - :'started' AS time_from_rows \gset
 
 DO $$ BEGIN
