@@ -128,7 +128,7 @@ inline bool is_orderly(const Directory& directory) {
   uint32_t wrong_gaps = 0;
   for (size_t i = 0; i + 1 < directory.count; ++i) {
     const auto key = [=](size_t index) { return load<uint32_t>(descriptors + index) & 0xffff; };
-    descents += (key(i + 1) <= key(i)) | (offsets[i + 1] <= offsets[i]);
+    descents += (key(i + 1) <= key(i)) + (offsets[i + 1] <= offsets[i]);
     wrong_gaps += gap_is_wrong(i);
   }
   // A run container's size is in its payload, and is checked when that is read.
