@@ -18,7 +18,10 @@ bool can_read_parts(varlena* value) {
   if (!VARATT_IS_EXTERNAL_ONDISK(value)) return false;
   varatt_external pointer;
   VARATT_EXTERNAL_GET_POINTER(pointer, value);
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wsign-compare"  // inside the server's macro
   return !VARATT_EXTERNAL_IS_COMPRESSED(pointer);
+#pragma GCC diagnostic pop
 }
 
 size_t size_of(varlena* value) { return toast_raw_datum_size(PointerGetDatum(value)) - VARHDRSZ; }
