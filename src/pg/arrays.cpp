@@ -41,6 +41,11 @@ Datum to_array_of(const Bitmap& bitmap) {
   return PointerGetDatum(array);
 }
 
+[[noreturn]] void fail_null_element() {
+  ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED), errmsg("array must not contain nulls"),
+          errhint("Drop them with array_remove(array, NULL)."));
+}
+
 }  // namespace
 
 Datum to_array(const Bitmap& bitmap) {
@@ -51,10 +56,7 @@ SQL_FUNCTION(rb_to_array, rb64_to_array) { return to_array(call.bitmap(0)); }
 
 SQL_FUNCTION(rb_build, rb64_build) {
   ArrayType* array = DatumGetArrayTypeP(call.fcinfo->args[0].value);
-  if (ARR_HASNULL(array) && array_contains_nulls(array)) {
-    ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED), errmsg("array must not contain nulls"),
-            errhint("Drop them with array_remove(array, NULL)."));
-  }
+  if (ARR_HASNULL(array) && array_contains_nulls(array)) fail_null_element();
   const size_t count = ArrayGetNItems(ARR_NDIM(array), ARR_DIMS(array));
   MemberList list(call.width);
   list.visit([=](auto& members) {
@@ -63,6 +65,12 @@ SQL_FUNCTION(rb_build, rb64_build) {
                reinterpret_cast<uint8_t*>(ARR_DATA_PTR(array)), count * sizeof members[0]);
   });
   return to_datum(list.build());
+}
+
+// Stands for rb_build(ARRAY[member]), errors included.
+SQL_FUNCTION(rb_singleton, rb64_singleton) {
+  if (call.is_null(0)) fail_null_element();
+  return to_datum(singleton(call.member(0), call.width));
 }
 
 }  // namespace rb::pg

@@ -9,7 +9,7 @@ class Call {
  public:
   Call(FunctionCallInfo info, Width bits) : fcinfo(info), width(bits) {}
 
-  // Each opens an argument, two at most in a call. They share two buffers with all other calls,
+  // Each opens an argument, eight at most in a call. They share buffers with all other calls,
   // so a function that runs SQL, or that has more bitmaps, opens Operands of its own.
   const Bitmap& bitmap(int number) { return bitmap(number, width); }
   const Bitmap& bitmap(int number, Width its_width) {
@@ -47,7 +47,7 @@ class Call {
 
  private:
   static constexpr size_t kMinSizeToPrepare = 256;
-  static constexpr int kMaxOperands = 2;
+  static constexpr int kMaxOperands = 8;
 
   Bitmap& open(int number, Width its_width, Operand::Lifetime lifetime) {
     Assert(open_count_ < kMaxOperands);

@@ -1,47 +1,55 @@
 -- Operations and predicates on two bitmaps
 
 CREATE FUNCTION @rb@_and(@bitmap@, @bitmap@) RETURNS @bitmap@
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10
+  SUPPORT @rb@_operation_support;
 COMMENT ON FUNCTION @rb@_and(@bitmap@, @bitmap@) IS 'intersection';
 
 CREATE OPERATOR & (LEFTARG = @bitmap@, RIGHTARG = @bitmap@, FUNCTION = @rb@_and);
 COMMENT ON OPERATOR & (@bitmap@, @bitmap@) IS 'intersection';
 
 CREATE FUNCTION @rb@_and_cardinality(@bitmap@, @bitmap@) RETURNS bigint
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10
+  SUPPORT @rb@_operation_support;
 COMMENT ON FUNCTION @rb@_and_cardinality(@bitmap@, @bitmap@) IS 'size of the intersection';
 
 CREATE FUNCTION @rb@_or(@bitmap@, @bitmap@) RETURNS @bitmap@
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10
+  SUPPORT @rb@_operation_support;
 COMMENT ON FUNCTION @rb@_or(@bitmap@, @bitmap@) IS 'union';
 
 CREATE OPERATOR | (LEFTARG = @bitmap@, RIGHTARG = @bitmap@, FUNCTION = @rb@_or);
 COMMENT ON OPERATOR | (@bitmap@, @bitmap@) IS 'union';
 
 CREATE FUNCTION @rb@_or_cardinality(@bitmap@, @bitmap@) RETURNS bigint
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10
+  SUPPORT @rb@_operation_support;
 COMMENT ON FUNCTION @rb@_or_cardinality(@bitmap@, @bitmap@) IS 'size of the union';
 
 CREATE FUNCTION @rb@_xor(@bitmap@, @bitmap@) RETURNS @bitmap@
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10
+  SUPPORT @rb@_operation_support;
 COMMENT ON FUNCTION @rb@_xor(@bitmap@, @bitmap@) IS 'symmetric difference';
 
 CREATE OPERATOR # (LEFTARG = @bitmap@, RIGHTARG = @bitmap@, FUNCTION = @rb@_xor);
 COMMENT ON OPERATOR # (@bitmap@, @bitmap@) IS 'symmetric difference';
 
 CREATE FUNCTION @rb@_xor_cardinality(@bitmap@, @bitmap@) RETURNS bigint
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10
+  SUPPORT @rb@_operation_support;
 COMMENT ON FUNCTION @rb@_xor_cardinality(@bitmap@, @bitmap@) IS 'size of the symmetric difference';
 
 CREATE FUNCTION @rb@_andnot(@bitmap@, @bitmap@) RETURNS @bitmap@
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10
+  SUPPORT @rb@_operation_support;
 COMMENT ON FUNCTION @rb@_andnot(@bitmap@, @bitmap@) IS 'difference';
 
 CREATE OPERATOR - (LEFTARG = @bitmap@, RIGHTARG = @bitmap@, FUNCTION = @rb@_andnot);
 COMMENT ON OPERATOR - (@bitmap@, @bitmap@) IS 'difference';
 
 CREATE FUNCTION @rb@_andnot_cardinality(@bitmap@, @bitmap@) RETURNS bigint
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10
+  SUPPORT @rb@_operation_support;
 COMMENT ON FUNCTION @rb@_andnot_cardinality(@bitmap@, @bitmap@) IS 'size of the difference';
 
 CREATE FUNCTION @rb@_contains(@bitmap@, @bitmap@) RETURNS boolean

@@ -1,7 +1,8 @@
 -- One bitmap and its members
 
 CREATE FUNCTION @rb@_build(@member@[]) RETURNS @bitmap@
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 5;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 5
+  SUPPORT @rb@_build_support;
 COMMENT ON FUNCTION @rb@_build(@member@[]) IS 'the set of the elements';
 
 CREATE FUNCTION @rb@_to_array(@bitmap@) RETURNS @member@[]
@@ -50,7 +51,8 @@ CREATE OPERATOR <@ (LEFTARG = @member@, RIGHTARG = @bitmap@, FUNCTION = @rb@_con
 COMMENT ON OPERATOR <@ (@member@, @bitmap@) IS 'is a member of';
 
 CREATE FUNCTION @rb@_cardinality(@bitmap@) RETURNS bigint
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 2;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 2
+  SUPPORT @rb@_cardinality_support;
 COMMENT ON FUNCTION @rb@_cardinality(@bitmap@) IS 'number of members';
 
 CREATE FUNCTION @rb@_is_empty(@bitmap@) RETURNS boolean
