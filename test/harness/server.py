@@ -33,7 +33,8 @@ class Server:
     """A new cluster, UTF8 with the C locale. `with` starts it, and then stops and deletes it.
 
     It listens on a Unix socket in a private folder and, if `tcp` is set, on a free loopback port.
-    `settings` may be changed between one start and the next.
+    `settings` may be changed between one start and the next. With `standby_of`, it is a hot
+    standby of that running server.
     """
 
     def __init__(
@@ -42,6 +43,7 @@ class Server:
         settings: Mapping[str, object] | None = None,
         *,
         tcp: bool = False,
+        standby_of: Self | None = None,
     ) -> None:
         self.installation = installation
         self._folder = tempfile.TemporaryDirectory(prefix="roaringbitmap-")
@@ -65,6 +67,10 @@ class Server:
             os.chown(self.directory, user.pw_uid, user.pw_gid)
             self._identity = [f"--reuid={user.pw_uid}", f"--regid={user.pw_gid}", "--clear-groups"]
 
+        if standby_of:
+            options = ["--write-recovery-conf", "--checkpoint=fast", "--no-sync"]
+            self.run("pg_basebackup", f"--dbname={standby_of.conninfo()}", "-Ddata", *options)
+            return
         options = ["--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync"]
         if self._spawn("initdb", f"--username={SUPERUSER}", *options).wait() != 0:
             raise RuntimeError(f"initdb failed:\n{self.log()}")
@@ -113,6 +119,20 @@ class Server:
             "PGPORT": str(self.port),
             "PGUSER": SUPERUSER,
         }
+
+    def run(self, *command: str) -> str:
+        """Runs a program such as pg_dump as the server's user, in its folder. Gives the output."""
+        done = subprocess.run(
+            ["setpriv", *self._identity, "--pdeathsig=KILL", *command],
+            cwd=self.directory,
+            env=self.environment() | {"LC_ALL": "C"},
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        if done.returncode != 0:
+            raise RuntimeError(f"{command[0]} failed:\n{done.stdout}{done.stderr}")
+        return done.stdout
 
     def log(self) -> str:
         return self.log_path.read_text(errors="replace")
