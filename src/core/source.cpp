@@ -19,7 +19,8 @@ void fail_damaged(Problem problem) {
               .message = "stored bitmap is damaged",
               .detail = problem,
               .hint = "Releases before 1.2 stored bytes without validating them. Rewrite the value "
-                      "with a cast to bytea and back, or else rebuild it."});
+                      "as roaringbitmap_send(value)::roaringbitmap, or the same with "
+                      "roaringbitmap64. If that fails too, rebuild it from its source."});
 }
 
 void Source::slide(size_t offset, size_t length) const {
