@@ -2,8 +2,15 @@
 
 PG_CONFIG ?= pg_config
 
+CREATE_SCRIPT = build/$(EXTENSION)--$(EXTVERSION).sql
+
+# The update from pg_roaringbitmap does its work on the way to a version named "takeover". A script
+# that led straight to our own version would be trusted, and this one is for superusers.
+TAKEOVER_SCRIPTS = $(patsubst %,build/$(EXTENSION)--%--takeover.sql,0.5 1.0 1.1 1.2)
+TAKEOVER_END = build/$(EXTENSION)--takeover--$(EXTVERSION).sql
+
 DATA = $(EXTENSION)--$(EXTVERSION).control
-DATA_built = build/$(EXTENSION)--$(EXTVERSION).sql
+DATA_built = $(CREATE_SCRIPT) $(TAKEOVER_SCRIPTS) $(TAKEOVER_END)
 EXTRA_CLEAN = build
 
 REGRESS ?= $(sort $(basename $(notdir $(wildcard sql/*.sql))))
@@ -65,9 +72,21 @@ $(MODULE_DIR)/%.o: src/%.cpp | croaring
 $(MODULE_FILE): $(MODULE_OBJECTS) make/module.map $(sort $(dir $(SOURCES)))
 	$(CXX) $(MODULE_LDFLAGS) $(MODULE_OBJECTS) -lroaring -lm -lc -lgcc -o $@
 
-$(DATA_built): scripts/expand-sql src/sql $(wildcard src/sql/*.sql)
+$(CREATE_SCRIPT): scripts/expand-sql src/sql $(wildcard src/sql/*.sql)
 	@mkdir -p $(@D)
 	scripts/expand-sql $(sort $(filter %.sql,$^)) > $@
+
+build/inherited.txt: src/sql/inherited.txt scripts/expand-sql
+	@mkdir -p $(@D)
+	scripts/expand-sql $< > $@
+
+$(TAKEOVER_SCRIPTS): build/$(EXTENSION)--%--takeover.sql: \
+  scripts/takeover.awk $(EXTENSION).control build/inherited.txt $(CREATE_SCRIPT)
+	awk -v from=$* -f $^ > $@
+
+$(TAKEOVER_END):
+	@mkdir -p $(@D)
+	echo '-- The step before this one, which only a superuser may run, did all the work.' > $@
 
 -include $(MODULE_OBJECTS:.o=.d)
 
