@@ -1,9 +1,6 @@
 #include "formats/clickhouse.h"
 
-#include <strings.h>
-
-#include "core/listing.h"
-#include "formats/framing.h"
+#include <cinttypes>
 
 namespace rb::formats {
 
@@ -13,42 +10,51 @@ enum Form : uint8_t { kSmall, kLarge };
 
 constexpr uint32_t kMaxSmallCount = 32;
 
-constexpr IntegerType kElementTypes[] = {
-    {"UInt32", 32, false}, {"UInt64", 64, false}, {"UInt16", 16, false}, {"UInt8", 8, false},
-    {"Int32", 32, true},   {"Int64", 64, true},   {"Int16", 16, true},   {"Int8", 8, true},
-};
+std::optional<TypedBitmap> read_small(Reader& in, IntegerType element) {
+  const uint64_t count = in.take_varint();
+  if (count > kMaxSmallCount) return in.refuse("The small form claims more than 32 members.");
+  return read_list(in, element, count);
+}
+
+std::optional<TypedBitmap> read_large(Reader& in, IntegerType element) {
+  const uint64_t length = in.take_varint();
+  const size_t start = in.position();
+  if (!in.expect(length)) return {};
+
+  const std::optional<TypedBitmap> found = read_portable(in, element);
+  if (!found) return {};
+  if (in.position() - start != length) {
+    return in.refuse(host::format("The header states %" PRIu64 " bytes, but the bitmap takes %zu.",
+                                  length, in.position() - start));
+  }
+  if (element.bits >= 32) return found;
+  if (const std::optional<Value> misfit = find_misfit(found->bitmap(), element, element)) {
+    return in.refuse(
+        host::format("Member %s is out of range for type %s.", print_value(*misfit), element.name));
+  }
+  return found;
+}
 
 }  // namespace
 
-IntegerType clickhouse_element_type(const char* name) {
-  for (const IntegerType& type : kElementTypes) {
-    if (strcasecmp(name, type.name) == 0) return type;
+std::optional<TypedBitmap> read_clickhouse(Reader& in, IntegerType element) {
+  switch (in.take<uint8_t>()) {
+    case kSmall: return read_small(in, element);
+    case kLarge: return read_large(in, element);
+    default: return in.refuse("The first byte is neither 0 (small form) nor 1 (large form).");
   }
-  host::fail({.fault = Fault::InvalidParameter,
-              .message = host::format("unknown ClickHouse element type \"%s\"", name),
-              .hint = "Name the T of AggregateFunction(groupBitmap, T): UInt8, UInt16, UInt32, "
-                      "UInt64, Int8, Int16, Int32 or Int64."});
 }
 
 Blob write_clickhouse(const Bitmap& bitmap, IntegerType element) {
-  const std::optional<uint32_t> count = count_up_to(bitmap, kMaxSmallCount);
-  if (!count) {
-    return frame(bitmap, [](Blob& out, size_t size) {
-      out.put(kLarge);
-      put_varint(out, size);
-    });
+  if (const std::optional<uint32_t> count = count_up_to(bitmap, kMaxSmallCount)) {
+    Blob out(2 + *count * element.size());
+    out.put(kSmall);
+    out.put<uint8_t>(*count);
+    append_list(out, bitmap, element);
+    return out;
   }
-  const size_t value_size = element.bits / 8;
-  Blob out(2 + *count * value_size);
-  out.put(kSmall);
-  put_varint(out, *count);
-  for (Listing listing(bitmap); listing.advance();) {
-    for (const uint16_t low : listing.values()) {
-      const Member member = listing.base() + low;
-      std::memcpy(out.extend(value_size), &member, value_size);
-    }
-  }
-  return out;
+  const Blob portable = write_portable(bitmap, element);
+  return Header().put(kLarge).put_varint(portable.size()).prepend_to(portable);
 }
 
 }  // namespace rb::formats

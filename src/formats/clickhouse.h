@@ -4,13 +4,11 @@
 // Large form: 01, a varint length, and portable bytes. Nothing in either form names T.
 #pragma once
 
-#include "formats/integer_type.h"
+#include "formats/framing.h"
 
 namespace rb::formats {
 
-// Any letter case will do. An unknown name is an error.
-IntegerType clickhouse_element_type(const char* name);
-
+std::optional<TypedBitmap> read_clickhouse(Reader& in, IntegerType element);
 Blob write_clickhouse(const Bitmap& bitmap, IntegerType element);
 
 }  // namespace rb::formats

@@ -1,48 +1,54 @@
-// What the writers of foreign formats share.
+// What most foreign formats are made of: a header, then portable bytes or a plain list.
 #pragma once
 
-#include <optional>
-
-#include "core/intake.h"
+#include "formats/integer_type.h"
+#include "formats/reader.h"
 
 namespace rb::formats {
 
-// Unsigned LEB128.
-inline void put_varint(Blob& out, uint64_t value) {
-  for (; value >= 0x80; value >>= 7) out.put<uint8_t>(value | 0x80);
-  out.put<uint8_t>(value);
-}
+// Portable bytes that are validated and tidy, for other systems check little and stumble on a
+// needless run cookie.
+Blob write_portable(const Bitmap& bitmap, IntegerType type);
+std::optional<TypedBitmap> read_portable(Reader& in, IntegerType type);
 
-// What `put_header(out, size)` writes, then the `size` portable bytes of the bitmap. These are
-// validated and tidy, for other systems check little and stumble on a needless run cookie.
-template <class PutHeader>
-Blob frame(const Bitmap& bitmap, PutHeader put_header) {
-  constexpr size_t kRoomForHeader = 16;
-  const size_t size = bitmap.source.size();
-  Blob out(std::min(size + kRoomForHeader, Blob::kMaxSize));
-  put_header(out, size);
-  bitmap.source.copy(0, size, out.extend(size));
+// The `count` buckets of a 64-bit bitmap. `adapt` may first rewrite a copy that has the portable
+// count in front.
+std::optional<TypedBitmap> read_buckets(Reader& in, IntegerType type, BucketCount count,
+                                        void (*adapt)(Blob& portable) = nullptr);
 
-  const Source copy(out.bytes().last(size));
-  const Inspection found = inspect(copy, bitmap.width);
-  if (found.problem) fail_damaged(found.problem);
-  if (found.tidy && found.end == size) return out;
+// The members in ascending order, each as long as `type`.
+void append_list(Blob& out, const Bitmap& bitmap, IntegerType type);
 
-  const Blob tidy = tidy_copy(copy, bitmap.width);
-  out.truncate(0);
-  put_header(out, tidy.size());
-  out.append(tidy.bytes());
-  return out;
-}
+// `count` such members, in any order.
+std::optional<TypedBitmap> read_list(Reader& in, IntegerType type, uint32_t count);
 
 // The cardinality, if it is at most `limit`. Looks no further than it must.
-inline std::optional<uint32_t> count_up_to(const Bitmap& bitmap, uint32_t limit) {
-  uint32_t count = 0;
-  for (Cursor cursor(bitmap); !cursor.done(); cursor.next()) {
-    count += cursor.cardinality();
-    if (count > limit) return {};
+std::optional<uint32_t> count_up_to(const Bitmap& bitmap, uint32_t limit);
+
+// The few bytes that go in front of portable ones.
+class Header {
+ public:
+  static constexpr size_t kMaxSize = 12;
+
+  template <class T>
+  Header& put(T value) {
+    store(bytes_ + size_, value);
+    size_ += sizeof value;
+    return *this;
   }
-  return count;
-}
+
+  // Unsigned LEB128.
+  Header& put_varint(uint64_t value) {
+    for (; value >= 0x80; value >>= 7) put<uint8_t>(value | 0x80);
+    return put<uint8_t>(value);
+  }
+
+  // Puts the header in place of the first `replaced` bytes of `body`.
+  Blob prepend_to(Blob body, size_t replaced = 0) const;
+
+ private:
+  uint8_t bytes_[kMaxSize];
+  size_t size_ = 0;
+};
 
 }  // namespace rb::formats

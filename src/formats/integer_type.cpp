@@ -7,6 +7,7 @@
 namespace rb::formats {
 
 std::optional<Value> find_misfit(const Bitmap& bitmap, IntegerType from, IntegerType to) {
+  if (from.width() == Width::Bits32 && to.bits == 64 && to.min() <= from.min()) return {};
   for (Cursor cursor(bitmap); !cursor.done(); cursor.next()) {
     const Value base = from.value_of(member_of(cursor.key(), 0));
     if (base >= to.min() && base + UINT16_MAX <= to.max()) continue;
@@ -25,14 +26,16 @@ const char* print_value(Value value) {
                       static_cast<uint64_t>(value < 0 ? -value : value));
 }
 
-std::optional<Blob> convert(const Bitmap& bitmap, IntegerType from, IntegerType to) {
+std::optional<TypedBitmap> convert(const Bitmap& bitmap, IntegerType from, IntegerType to,
+                                   const char* hint) {
   if (from.bits == to.bits) return {};
   if (const std::optional<Value> misfit = find_misfit(bitmap, from, to)) {
     host::fail({.fault = Fault::OutOfRange,
                 .message = host::format("member %s is out of range for type %s",
                                         print_value(*misfit), to.name),
                 .detail = host::format("The type holds %s to %s.", print_value(to.min()),
-                                       print_value(to.max()))});
+                                       print_value(to.max())),
+                .hint = hint});
   }
   if (from.width() == to.width()) return {};
 
@@ -41,7 +44,7 @@ std::optional<Blob> convert(const Bitmap& bitmap, IntegerType from, IntegerType 
     const Value base = from.value_of(member_of(cursor.key(), 0));
     writer.append(key_of(to.member_for(base)), cursor.container());
   }
-  return writer.finish();
+  return TypedBitmap{writer.finish(), to};
 }
 
 }  // namespace rb::formats

@@ -18,6 +18,7 @@ struct IntegerType {
   // Of the bitmap that holds such values. Negative ones are sign-extended to it.
   constexpr Width width() const { return bits == 64 ? Width::Bits64 : Width::Bits32; }
 
+  constexpr size_t size() const { return bits / 8; }
   constexpr Value min() const { return is_signed ? -(Value{1} << (bits - 1)) : 0; }
   constexpr Value max() const { return min() + (Value{1} << bits) - 1; }
 
@@ -29,18 +30,34 @@ struct IntegerType {
   }
 };
 
+constexpr IntegerType kUInt32{"UInt32", 32, false};
+constexpr IntegerType kUInt64{"UInt64", 64, false};
+
 // How SQL sees the members of a bitmap.
 constexpr IntegerType sql_type(Width width) {
   return {type_name(width), width == Width::Bits64 ? 64 : 32, true};
 }
+
+// Tidy portable bytes, and what their members mean.
+struct TypedBitmap {
+  Blob portable;
+  IntegerType type;
+
+  Bitmap bitmap() const {
+    Bitmap view(portable.bytes(), type.width());
+    view.verified = true;
+    return view;
+  }
+};
 
 // A member of `bitmap`, read as `from`, that `to` cannot hold.
 std::optional<Value> find_misfit(const Bitmap& bitmap, IntegerType from, IntegerType to);
 
 const char* print_value(Value value);
 
-// The same values as a bitmap of `to`, or the same bits where the types are equally long. A member
-// that does not fit is an error. Gives nothing where the bytes would stay as they are.
-std::optional<Blob> convert(const Bitmap& bitmap, IntegerType from, IntegerType to);
+// The same values as a bitmap of `to`, or the same bits where the types are equally long. Gives
+// nothing where the bytes would stay as they are. A member that does not fit is an error.
+std::optional<TypedBitmap> convert(const Bitmap& bitmap, IntegerType from, IntegerType to,
+                                   const char* hint);
 
 }  // namespace rb::formats

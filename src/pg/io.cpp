@@ -3,8 +3,10 @@
 
 #include "core/intake.h"
 #include "core/transform.h"
+#include "formats/foreign.h"
 #include "formats/hex.h"
 #include "formats/list.h"
+#include "formats/recognition.h"
 #include "pg/call.h"
 #include "pg/settings.h"
 
@@ -16,15 +18,13 @@ extern "C" {
 namespace rb::pg {
 
 std::optional<Blob> admit(const Source& source, Width width) {
-  Inspection found = inspect(source, width);
-  if (!found.problem && found.end != source.size()) {
-    found.problem =
-        host::format("The bitmap ends after %zu of the %zu bytes.", found.end, source.size());
-  }
-  if (found.problem) {
+  const Inspection found = inspect(source, width);
+  const Problem problem = found.problem ? found.problem : formats::check_no_tail(source, found.end);
+  if (problem) {
     host::fail({.fault = Fault::InvalidBytes,
                 .message = host::format("invalid bytes for type %s", type_name(width)),
-                .detail = found.problem});
+                .detail = problem,
+                .hint = formats::suggest_import(source, width)});
   }
   if (found.tidy) return {};
   return tidy_copy(source, width);
