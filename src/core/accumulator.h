@@ -33,6 +33,14 @@ class Accumulator {
   uint64_t cardinality();
   Blob result();
 
+  // The result, for the last time. Frees the accumulator.
+  Blob finish() {
+    settle();
+    const Blob all = result();
+    release();
+    return all;
+  }
+
   void release();
 
  private:
