@@ -1,0 +1,106 @@
+#include "core/counts.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "core/container_algebra.h"
+#include "core/conversion.h"
+#include "core/sort.h"
+#include "core/writer.h"
+
+namespace rb {
+
+namespace {
+
+// A result may not lie where an argument does, so a chain of operations takes these in turn.
+alignas(64) ContainerBuffer rooms[2];
+
+ContainerBuffer& room_beside(Container container) { return rooms[container.data == &rooms[0]]; }
+
+}  // namespace
+
+Counts::Counts(uint64_t ceiling, Width width)
+    : last_digit_(std::bit_width(ceiling - 1)), width_(width) {}
+
+Container Counts::stored(size_t digit, Key key) const {
+  if (digit >= digits_.size() || digits_[digit].slots().empty()) return {};
+  Slot* slot = digits_[digit].find(key);
+  return slot ? slot->settle(op_of(digit)) : Container{};
+}
+
+Slot& Counts::slot_for(size_t digit, Key key) {
+  while (digits_.size() <= digit) digits_.push({});
+  SlotTable& table = digits_[digit];
+  Slot* slot = table.slots().empty() ? nullptr : table.find(key);
+  return slot ? *slot : table.insert(key);
+}
+
+// Adding carries the members that a digit had (And); removing borrows for those it lacked (AndNot).
+void Counts::ripple(Op carry_op, const Bitmap& bitmap, size_t first_digit) {
+  for (Cursor cursor(bitmap); !cursor.done(); cursor.next()) {
+    host::check_interrupts();
+    Container change = cursor.container();
+    for (size_t digit = first_digit; !change.empty(); ++digit) {
+      Slot& slot = slot_for(digit, cursor.key());
+      Container carry;
+      if (digit < last_digit_) {
+        ContainerBuffer& room = room_beside(change);
+        const Container before = slot.settle(Op::Xor);
+        carry = combine(carry_op, change, before, room);
+        // The slot is about to change under any view of it.
+        if (!carry.empty() && carry.data == before.data) {
+          carry.data = std::memcpy(&room, carry.data, carry.size());
+        }
+      }
+      slot.add(op_of(digit), change);
+      change = carry;
+    }
+  }
+}
+
+void Counts::add(const Bitmap& bitmap, size_t digit) { ripple(Op::And, bitmap, digit); }
+void Counts::remove(const Bitmap& bitmap) { ripple(Op::AndNot, bitmap, 0); }
+
+// Writes `compute(key)` for each key that one of the digits has.
+template <class Compute>
+Blob Counts::build(size_t first_digit, size_t end_digit, Compute compute) const {
+  Buffer<Key> keys;
+  for (size_t digit = first_digit; digit < std::min(end_digit, digits_.size()); ++digit) {
+    const std::span<Slot> slots = digits_[digit].slots();
+    in_batches(slots.size(), [&](size_t begin, size_t end) {
+      for (size_t i = begin; i < end; ++i) keys.push(slots[i].key());
+    });
+  }
+  sort(keys.span());
+
+  Writer writer(width_);
+  for (Key previous = kEndKey; const Key key : keys) {
+    host::check_interrupts();
+    if (key != previous) writer.append(key, compute(key));
+    previous = key;
+  }
+  keys.release();
+  return writer.finish();
+}
+
+Blob Counts::digit(size_t digit) const {
+  return build(digit, digit + 1, [&](Key key) { return smallest(stored(digit, key), rooms[0]); });
+}
+
+// Compares from the lowest digit up: where `count` has a 1, a member needs one too, and where it
+// has a 0, a member's 1 outweighs all that came before.
+Blob Counts::at_least(uint64_t count) const {
+  const size_t highest = std::bit_width(count) - 1;
+  const size_t end = std::max(highest + 1, digits_.size());
+  return build(highest, end, [&](Key key) {
+    size_t digit = std::countr_zero(count);
+    Container enough = smallest(stored(digit, key), rooms[0]);
+    while (++digit < end) {
+      const Op op = (count >> digit & 1) != 0 ? Op::And : Op::Or;
+      enough = combine(op, enough, stored(digit, key), room_beside(enough));
+    }
+    return enough;
+  });
+}
+
+}  // namespace rb
