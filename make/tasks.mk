@@ -24,7 +24,7 @@ PYTHON = MAKEFLAGS= PG_CONFIG='$(TASK_PG_CONFIG)' PYTHONPATH=test .deps/python/b
 WITH_SERVER = $(PYTHON) -m harness
 
 .PHONY: task-build test test-unit test-regress test-server test-interop test-citus test-versions
-.PHONY: demo psql
+.PHONY: bench demo psql
 
 task-build: $(TASK_SERVER) $(TASK_COMPILER) provide-python
 	@echo "Building for $$('$(TASK_PG_CONFIG)' --version)"
@@ -47,6 +47,9 @@ test-versions:
 	@for version in $(PG_VERSIONS); do \
 	  $(MAKE) --no-print-directory test-regress test-server PG_VERSION=$$version || exit; \
 	done
+
+bench: task-build
+	@$(PYTHON) -m bench $(BENCH_ARGS)
 
 RUN_SQL = psql --no-psqlrc --quiet --set=ON_ERROR_STOP=1 --file
 
