@@ -92,6 +92,11 @@ def _copy_in(connection: Connection, statement: str, data: bytes) -> None:
         copy.write(data)
 
 
+def _copy_out(connection: Connection, statement: str) -> bytes:
+    with connection.cursor().copy(statement) as rows:
+        return b"".join(rows)
+
+
 def _memory(connection: Connection) -> dict[str, int]:
     """The backend's own account of its memory, in kB."""
     [(status,)] = connection.execute("SELECT pg_read_file('/proc/self/status')")
@@ -109,14 +114,15 @@ def _run(connection: Connection, job: Job, idle_kb: int) -> Sample:
         if copies := "FROM STDIN" in job.timed:
             setup, _, source = job.setup.rpartition("COPY ")
             connection.execute(setup)
-            with connection.cursor().copy(f"COPY {source}") as rows:
-                data = b"".join(rows)
+            data = _copy_out(connection, f"COPY {source}")
         else:
             connection.execute(job.setup)
 
         start = time.perf_counter()
         if copies:
             _copy_in(connection, job.timed, data)
+        elif "TO STDOUT" in job.timed:
+            _copy_out(connection, job.timed)
         else:
             result = connection.execute(job.timed)
         seconds = time.perf_counter() - start

@@ -78,7 +78,8 @@ SELECT day, rb64_build_agg(user_id) AS bm, rb64_build_agg(order_id) AS orders FR
 CREATE TABLE @sets@_rows AS SELECT id, rb_iterate(bm) AS member FROM @sets@;
 CREATE INDEX ON @sets@_rows (id, member);
 
--- Shapes. Each is a table (id, a, b, pivot) of two bitmaps and a member from the middle of `a`.
+-- Shapes. Each is a table (id, a, b, pivot, size): two bitmaps, a member from the middle of `a`,
+-- and the size of `a`.
 -- In the first two the number of rows grows with the input, and in the others the values do.
 
 -- for shape rows size value in
@@ -116,7 +117,8 @@ GROUP BY id, side;
 CREATE TABLE @shape@@64@ AS
 WITH pairs AS MATERIALIZED (SELECT id, side, @rb@_runoptimize(bm) AS bm FROM @shape@_pairs@64@)
 SELECT id, a.bm AS a, b.bm AS b,
-       @rb@_max(@rb@_range(a.bm, 0, @rb@_min(a.bm) / 2 + @rb@_max(a.bm) / 2 + 2)) AS pivot
+       @rb@_max(@rb@_range(a.bm, 0, @rb@_min(a.bm) / 2 + @rb@_max(a.bm) / 2 + 2)) AS pivot,
+       @rb@_cardinality(a.bm) AS size
 FROM pairs a JOIN pairs b USING (id) WHERE a.side = 1 AND b.side = 2 ORDER BY id;
 
 -- The members of `a` and of `b` as rows, for plain SQL.
@@ -124,3 +126,22 @@ FROM pairs a JOIN pairs b USING (id) WHERE a.side = 1 AND b.side = 2 ORDER BY id
 -- define @shape@@64@_@column@
 CREATE TABLE @shape@@64@_@column@ AS
 SELECT id, pivot, @rb@_iterate(@column@) AS member FROM @shape@@64@;
+
+-- For work that goes member by member: the first rows, each cut to a quarter as many members as
+-- there are users, up to about that many in all.
+-- define @shape@@64@_sample
+CREATE TABLE @shape@@64@_sample AS
+SELECT id, @rb@_runoptimize(@rb@_select(a, :users / 4)) AS a
+FROM @shape@@64@ WHERE (id - 1) * size < :users / 4;
+
+-- define @shape@@64@_sample_a
+CREATE TABLE @shape@@64@_sample_a AS SELECT id, @rb@_iterate(a) AS member FROM @shape@@64@_sample;
+
+-- for order key in
+--   sorted member
+--   random "draw(member, 1, 1000000007)"
+-- define @shape@@64@_@order@_arrays
+CREATE TABLE @shape@@64@_@order@_arrays (members @member@[]);
+ALTER TABLE @shape@@64@_@order@_arrays ALTER members SET STORAGE external;
+INSERT INTO @shape@@64@_@order@_arrays
+SELECT ARRAY(SELECT member FROM @rb@_iterate(a) member ORDER BY @key@) FROM @shape@@64@_sample;
