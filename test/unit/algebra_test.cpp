@@ -8,17 +8,6 @@
 namespace rb::test {
 namespace {
 
-// Unrelated sets are seldom equal, nested or disjoint.
-Set random_partner(Random& random, const Set& set, Width width) {
-  switch (random.below(8)) {
-    case 0: return set;
-    case 1: return combined(Op::Xor, set, {random_member_near(random, set, width)});
-    case 2: return combined(Op::Or, set, random_set(random, width));
-    case 3: return combined(Op::AndNot, random_set(random, width), set);
-    default: return random_set(random, width);
-  }
-}
-
 void expect_algebra(const Bitmap& a, const Bitmap& b, const Set& left, const Set& right) {
   for (const Op op : kOps) {
     const Set expected = combined(op, left, right);
@@ -38,11 +27,29 @@ void expect_algebra(const Bitmap& a, const Bitmap& b, const Set& left, const Set
 }
 
 TEST(Algebra, AgreesWithPlainSets) {
-  for_each_seed(150, [](Random& random, Width width) {
+  for_each_seed(300, [](Random& random, Width width) {
     const Set left = random_set(random, width);
     const Set right = random_partner(random, left, width);
     expect_algebra(Stored::any(random, left, width), Stored::any(random, right, width), left,
                    right);
+  });
+}
+
+TEST(Algebra, JoinsManyContainers) {
+  for_each_seed(24, [](Random& random, Width width) {
+    const Set left = random_scattered_set(random, width);
+    const Set right = combined(random.one_of(kOps), random_scattered_set(random, width), left);
+    expect_algebra(Stored::any(random, left, width), Stored::any(random, right, width), left,
+                   right);
+  });
+}
+
+TEST(Algebra, StreamsValuesLongerThanTheWindow) {
+  for_each_seed(2, [](Random& random, Width width) {
+    const Set left = random_long_set(random, width);
+    const Set right = random_long_set(random, width);
+    expect_algebra(Stored(encode(left, width), width, Access::Streamed),
+                   Stored(encode(right, width), width, Access::Streamed), left, right);
   });
 }
 

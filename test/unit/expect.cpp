@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/kernels.h"
 #include "unit/oracle.h"
 
 namespace rb::test {
@@ -48,6 +49,23 @@ AssertionResult holds_smallest(const Blob& blob, const Set& set, Width width) {
   return result ? AssertionFailure() << "a container is not in its smallest form" : result;
 }
 
+AssertionResult holds_smallest(Container container, const Set& lows) {
+  if (container.cardinality != lows.size()) {
+    return AssertionFailure() << container.cardinality << " values for " << lows.size();
+  }
+  if (lows.empty()) return AssertionSuccess();
+  Kind kind = lows.size() <= 4096 ? Kind::Array : Kind::Bitset;
+  if (2 + encode_container(lows, Kind::Runs).size() < std::min<size_t>(2 * lows.size(), 8192)) {
+    kind = Kind::Runs;
+  }
+  if (container.kind != kind) return AssertionFailure() << "not in its smallest form";
+  const auto* bytes = static_cast<const uint8_t*>(container.data);
+  if (ByteString(bytes, bytes + container.size()) != encode_container(lows, kind)) {
+    return AssertionFailure() << "the values differ";
+  }
+  return AssertionSuccess();
+}
+
 void for_each_seed(uint64_t count, const std::function<void(Random&, Width)>& check) {
   const uint64_t round =
       GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() : 0;
@@ -55,6 +73,7 @@ void for_each_seed(uint64_t count, const std::function<void(Random&, Width)>& ch
     const uint64_t seed = round * count + i;
     SCOPED_TRACE("seed " + std::to_string(seed));
     Random random(seed);
+    choose_kernels(static_cast<Simd>(seed / 2 % 3));
     check(random, kWidths[seed % 2]);
     release_all();
   }

@@ -25,8 +25,12 @@ testing::AssertionResult holds(const Blob& blob, const Set& set, Width width);
 // The same, with every container in its smallest form.
 testing::AssertionResult holds_smallest(const Blob& blob, const Set& set, Width width);
 
+// The container has these values, in its smallest form.
+testing::AssertionResult holds_smallest(Container container, const Set& lows);
+
 // Calls `check(random, width)` for each seed up to the first that fails, which the failure names.
-// Widths take turns. --gtest_repeat with --gtest_shuffle moves on to new seeds in every round.
+// Widths take turns, and so do the processor's instruction sets. --gtest_repeat with
+// --gtest_shuffle moves on to new seeds in every round.
 void for_each_seed(uint64_t count, const std::function<void(Random&, Width)>& check);
 
 }  // namespace rb::test

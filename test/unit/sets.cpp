@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 #include <numeric>
+#include <utility>
 
 namespace rb::test {
 
@@ -28,28 +29,14 @@ void put(ByteString& out, uint64_t value, int size) {
 }
 
 ByteString encode_runs(Members members) {
-  ByteString out(2);
-  for (size_t first = 0, last = 0; last < members.size(); ++last) {
-    if (last + 1 < members.size() && members[last + 1] == members[last] + 1) continue;
-    put(out, low_of(members[first]) | (last - first) << 16, 4);
-    first = last + 1;
-  }
-  store<uint16_t>(out.data(), out.size() / 4);
+  ByteString out = encode_container(members, Kind::Runs);
+  const size_t count = out.size() / 4;
+  out.insert(out.begin(), {static_cast<uint8_t>(count), static_cast<uint8_t>(count >> 8)});
   return out;
 }
 
 ByteString encode_without_runs(Members members) {
-  const bool array = members.size() <= 4096;
-  ByteString out(array ? 2 * members.size() : 8192);
-  for (size_t i = 0; i < members.size(); ++i) {
-    const uint16_t low = low_of(members[i]);
-    if (array) {
-      store(&out[2 * i], low);
-    } else {
-      out[low / 8] |= 1 << low % 8;
-    }
-  }
-  return out;
+  return encode_container(members, members.size() <= 4096 ? Kind::Array : Kind::Bitset);
 }
 
 void encode_bucket(Members members, Form form, ByteString& out) {
@@ -131,12 +118,44 @@ Set random_set(Random& random, Width width, uint32_t most_per_container) {
   return set;
 }
 
+Set random_scattered_set(Random& random, Width width) {
+  const uint64_t longest_step = random.among({1, 2, 20, 50000});
+  Key key = random_key(random, width) - random.below(100);
+  std::vector<Member> members;
+  for (uint64_t left = random.one_in(2) ? random.below(2000) : random.size(600); left > 0; --left) {
+    key += 1 + random.below(longest_step);
+    const Member first = member_of(key, random.among({0, 1, 7, 65530}));
+    for (uint64_t i = random.size(8); i-- > 0;) members.push_back((first + i) & max_member(width));
+  }
+  return to_set(members);
+}
+
+Set random_long_set(Random& random, Width width) {
+  Set set;
+  Member member = width == Width::Bits64 ? (1ULL << 32) - 40 * kContainerSpan : 0;
+  for (Member step = 30; set.size() < 200000; member += 2 + random.below(step)) {
+    if (set.size() % 10000 == 0) step = random.among({24, 30, 40, 400});
+    set.push_back(member);
+  }
+  return set;
+}
+
 Member random_member_near(Random& random, const Set& set, Width width) {
   const Key key = random_key(random, width);
   Member member =
       set.empty() || random.one_in(4) ? member_of(key, 0) : set[random.below(set.size())];
   if (random.one_in(4)) member = member_of(key_of(member), random.among({0, 4096, 65535}));
   return (member + random.among({-1, 0, 0, 1})) & max_member(width);
+}
+
+Set random_partner(Random& random, const Set& set, Width width) {
+  switch (random.below(8)) {
+    case 0: return set;
+    case 1: return combined(Op::Xor, set, {random_member_near(random, set, width)});
+    case 2: return combined(Op::Or, set, random_set(random, width));
+    case 3: return combined(Op::AndNot, random_set(random, width), set);
+    default: return random_set(random, width);
+  }
 }
 
 Set to_set(std::vector<Member> members) {
@@ -163,6 +182,24 @@ Set combined(Op op, const Set& left, const Set& right) {
   }
   result.resize(end - out);
   return result;
+}
+
+ByteString encode_container(Members members, Kind kind) {
+  ByteString out(kind == Kind::Bitset ? 8192 : 4 * members.size());
+  uint8_t* next = out.data();
+  for (size_t first = 0, i = 0; i < members.size(); ++i) {
+    const uint16_t low = low_of(members[i]);
+    if (kind == Kind::Bitset) {
+      out[low / 8] |= 1 << low % 8;
+    } else if (kind == Kind::Array) {
+      store(std::exchange(next, next + 2), low);
+    } else if (i + 1 == members.size() || members[i + 1] != members[i] + 1) {
+      store<uint32_t>(std::exchange(next, next + 4), low_of(members[first]) | (i - first) << 16);
+      first = i + 1;
+    }
+  }
+  if (kind != Kind::Bitset) out.resize(next - out.data());
+  return out;
 }
 
 ByteString encode(const Set& set, Width width, Form form) {

@@ -15,6 +15,7 @@ using ByteString = std::vector<uint8_t>;
 
 constexpr Width kWidths[] = {Width::Bits32, Width::Bits64};
 constexpr Op kOps[] = {Op::And, Op::Or, Op::Xor, Op::AndNot};
+constexpr Kind kKinds[] = {Kind::Array, Kind::Bitset, Kind::Runs};
 
 // The standard's distributions differ between libraries, and a seed should mean one thing.
 class Random {
@@ -35,6 +36,16 @@ class Random {
     return choices.begin()[below(choices.size())];
   }
 
+  template <class T, size_t count>
+  T one_of(const T (&choices)[count]) {
+    return choices[below(count)];
+  }
+
+  template <class T>
+  void shuffle(std::vector<T>& items) {
+    for (size_t i = items.size(); i > 1; --i) std::swap(items[i - 1], items[below(i)]);
+  }
+
  private:
   std::mt19937_64 engine_;
 };
@@ -47,8 +58,17 @@ Set random_lows(Random& random, uint32_t most = kContainerSpan);
 Key random_key(Random& random, Width width);
 Set random_set(Random& random, Width width, uint32_t most_per_container = 6000);
 
+// Up to thousands of small containers, under adjacent or distant keys.
+Set random_scattered_set(Random& random, Width width);
+
+// Takes more bytes than a Source's window holds.
+Set random_long_set(Random& random, Width width);
+
 // A member of the set, a neighbour of one, or a place at the edge of a container.
 Member random_member_near(Random& random, const Set& set, Width width);
+
+// Unrelated sets are seldom equal, nested or disjoint; this one often is.
+Set random_partner(Random& random, const Set& set, Width width);
 
 Set to_set(std::vector<Member> members);
 Set set_of_range(Range range);
@@ -57,6 +77,11 @@ Set combined(Op op, const Set& left, const Set& right);
 // Which containers are written as runs. Other writers need not choose the smallest form.
 enum class Form { Smallest, NoRuns, AllRuns, Alternating };
 
+constexpr Form kForms[] = {Form::Smallest, Form::NoRuns, Form::AllRuns, Form::Alternating};
+
 ByteString encode(const Set& set, Width width, Form form = Form::Smallest);
+
+// The bytes that a Container of this kind views, whether or not the format would choose it.
+ByteString encode_container(std::span<const Member> members, Kind kind);
 
 }  // namespace rb::test

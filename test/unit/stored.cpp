@@ -16,8 +16,7 @@ Stored::Stored(Bytes bytes, Width width, Access access)
 }
 
 Stored Stored::any(Random& random, const Set& set, Width width) {
-  const Form form = random.among({Form::Smallest, Form::NoRuns, Form::AllRuns, Form::Alternating});
-  return {encode(set, width, form), width, kAccesses[random.below(std::size(kAccesses))]};
+  return {encode(set, width, random.one_of(kForms)), width, random.one_of(kAccesses)};
 }
 
 void Stored::fetch(void* origin, size_t offset, std::span<uint8_t> into) {
@@ -25,6 +24,16 @@ void Stored::fetch(void* origin, size_t offset, std::span<uint8_t> into) {
   ++stored.fetches_;
   stored.fetched_bytes_ += into.size();
   std::copy_n(stored.storage_.data() + offset, into.size(), into.data());
+}
+
+StoredContainer::StoredContainer(const Set& lows, Kind kind, bool odd_address) {
+  const ByteString bytes = encode_container(lows, kind);
+  storage_.resize(bytes.size() + odd_address);
+  std::copy_backward(bytes.begin(), bytes.end(), storage_.end());
+  container_ = {.data = storage_.data() + odd_address,
+                .cardinality = static_cast<uint32_t>(lows.size()),
+                .run_count = static_cast<uint16_t>(kind == Kind::Runs ? bytes.size() / 4 : 0),
+                .kind = kind};
 }
 
 }  // namespace rb::test

@@ -39,4 +39,18 @@ class Stored {
   size_t fetched_bytes_ = 0;
 };
 
+// One container's values in the given kind, likewise at the end of an allocation.
+class StoredContainer {
+ public:
+  StoredContainer(const Set& lows, Kind kind, bool odd_address);
+  StoredContainer(const StoredContainer&) = delete;
+
+  const Container& operator*() const { return container_; }
+  const Container* operator->() const { return &container_; }
+
+ private:
+  ByteString storage_;
+  Container container_;
+};
+
 }  // namespace rb::test
