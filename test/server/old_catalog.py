@@ -81,6 +81,7 @@ def functions(version: str, rb: str, b: str, e: str) -> Iterator[str]:
 
 def operators(rb: str, b: str, e: str) -> Iterator[str]:
     estimated = ", RESTRICT = contsel, JOIN = contjoinsel, COMMUTATOR ="
+    equality = ", RESTRICT = {0}sel, JOIN = {0}joinsel, COMMUTATOR = {1}, NEGATOR = {2}"
     for left, operator, right, name, options in [
         (b, "&", b, "and", ""),
         (b, "|", b, "or", ""),
@@ -96,8 +97,8 @@ def operators(rb: str, b: str, e: str) -> Iterator[str]:
         (b, "<@", b, "containedby", f"{estimated} @>"),
         (e, "<@", b, "containedby", f"{estimated} @>"),
         (b, "&&", b, "intersect", f"{estimated} &&"),
-        (b, "=", b, "equals", ", RESTRICT = eqsel, JOIN = eqjoinsel, COMMUTATOR = =, NEGATOR = <>"),
-        (b, "<>", b, "not_equals", ", RESTRICT = neqsel, JOIN = neqjoinsel, COMMUTATOR = <>"),
+        (b, "=", b, "equals", equality.format("eq", "=", "<>")),
+        (b, "<>", b, "not_equals", equality.format("neq", "<>", "=")),
     ]:
         yield (
             f"CREATE OPERATOR {operator} "

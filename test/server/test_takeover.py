@@ -7,6 +7,8 @@ import old_catalog
 import psycopg
 import pytest
 
+from harness import value
+
 MANUAL = (Path(__file__).parents[2] / "docs/migration.md").read_text()
 UPDATE = "ALTER EXTENSION roaringbitmap UPDATE"
 
@@ -37,10 +39,6 @@ def go_back(db, version, schema="public"):
     db.execute("DROP EXTENSION roaringbitmap")
     db.execute(f"CREATE EXTENSION roaringbitmap VERSION '{version}' SCHEMA {schema}")
     db.execute("COMMENT ON EXTENSION roaringbitmap IS 'of the old release'")
-
-
-def value(db, query):
-    return db.execute(query).fetchone()[0]
 
 
 def from_manual(word):
@@ -83,8 +81,8 @@ def test_what_users_built_survives(db, version):
         CREATE TABLE t (
           id int, b roaringbitmap CHECK (1 <@ b),
           lower roaringbitmap GENERATED ALWAYS AS (b << 1) STORED);
-        CREATE INDEX by_size ON t (rb_cardinality(0 | b));
-        CREATE VIEW everyone AS SELECT rb_or_agg(b) AS b FROM t WHERE b <> '{}';
+        CREATE INDEX by_size ON t (rb_cardinality(b | 0));
+        CREATE VIEW everyone AS SELECT rb_or_agg(1 | b) AS b FROM t WHERE b <> '{}';
         REVOKE EXECUTE ON FUNCTION rb_or_agg(roaringbitmap), rb_min(roaringbitmap) FROM public;
         GRANT EXECUTE ON FUNCTION rb_min(roaringbitmap) TO pg_monitor;
         INSERT INTO t VALUES (1, '{1,5}');
@@ -101,7 +99,7 @@ def test_what_users_built_survives(db, version):
     db.execute("INSERT INTO t VALUES (2, '{1,8,9}'); SET enable_seqscan = off")
     assert value(db, "SELECT rb_to_array(b) FROM everyone") == [1, 5, 8, 9]
     assert value(db, "SELECT rb_to_array(b) FROM seven") == [7]
-    by_size = "SELECT rb_to_array(lower) FROM t WHERE rb_cardinality(0 | b) = "
+    by_size = "SELECT rb_to_array(lower) FROM t WHERE rb_cardinality(b | 0) = "
     assert "by_size" in str(db.execute(f"EXPLAIN {by_size} 3").fetchall())
     assert (value(db, f"{by_size} 3"), value(db, f"{by_size} 4")) == ([0, 4], [0, 7, 8])
     with pytest.raises(psycopg.errors.CheckViolation):
