@@ -44,3 +44,11 @@ def db(server, database):
     """An autocommit connection to `database`, as a superuser."""
     with server.connect(database) as connection:
         yield connection
+
+
+@pytest.fixture(scope="module")
+def shared_db(server):
+    """One transaction with the extension, for a file of many small tests. It is rolled back."""
+    with server.connect() as connection, connection.transaction(force_rollback=True):
+        connection.execute("CREATE EXTENSION roaringbitmap")
+        yield connection

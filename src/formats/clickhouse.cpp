@@ -24,12 +24,12 @@ std::optional<TypedBitmap> read_large(Reader& in, IntegerType element) {
   const std::optional<TypedBitmap> found = read_portable(in, element);
   if (!found) return {};
   if (in.position() - start != length) {
-    return in.refuse(host::format("The header states %" PRIu64 " bytes, but the bitmap takes %zu.",
-                                  length, in.position() - start));
+    in.refuse(host::format("The header states %" PRIu64 " bytes, but the bitmap takes %zu.", length,
+                           in.position() - start));
   }
   if (element.bits >= 32) return found;
   if (const std::optional<Value> misfit = find_misfit(found->bitmap(), element, element)) {
-    return in.refuse(
+    in.refuse(
         host::format("Member %s is out of range for type %s.", print_value(*misfit), element.name));
   }
   return found;

@@ -47,16 +47,23 @@ const char* suggest_formats(const Source& source, Width asked) {
   return hint;
 }
 
+// ClickHouse puts a flag in front of some states.
 const char* suggest_unwrapping(const Source& source) {
-  constexpr uint8_t kNotAllNull = 1;
-  if (source.size() == 0 || *source.read(0, 1) != kNotAllNull) return nullptr;
+  if (source.size() == 0) return nullptr;
+  const uint8_t flag = *source.read(0, 1);
+  const char* wrapper = flag == 1     ? "groupBitmap over a Nullable type"
+                        : flag == '1' ? "groupBitmapOr, And or Xor"
+                                      : nullptr;
+  if (!wrapper) return nullptr;
   const Source state(Bytes(source.keep(0, source.size()), source.size()).subspan(1));
   const bool parses = std::ranges::any_of(all_formats(), [&](const Format& format) {
     return format.family == Family::ClickHouse && would_import(format, state, Width::Bits64);
   });
   if (!parses) return nullptr;
-  return "The bytes parse as a ClickHouse groupBitmap state over a Nullable type: pass "
-         "substring(bytes FROM 2) to from_clickhouse_groupbitmap or from_clickhouse_groupbitmap64.";
+  return host::format(
+      "The bytes parse as a ClickHouse state of %s: pass substring(bytes FROM 2) to "
+      "from_clickhouse_groupbitmap or from_clickhouse_groupbitmap64.",
+      wrapper);
 }
 
 // Text from a file that was loaded into a bytea column. Real bitmaps have a control character
