@@ -24,5 +24,6 @@ include make/croaring.mk
 include make/extension.mk
 include make/unit.mk
 include make/tasks.mk
+include make/interop.mk
 include make/lint.mk
 include make/package.mk
