@@ -21,6 +21,12 @@ class Call {
   }
   const Source& bytes(int number) { return open(number, width, Operand::Lifetime::Own).source; }
 
+  Datum datum(int number) const { return PG_GETARG_DATUM(number); }
+  template <class T>
+  T* pointer(int number) const {
+    return reinterpret_cast<T*>(PG_GETARG_POINTER(number));
+  }
+
   Member member(int number) const { return to_member(PG_GETARG_DATUM(number)); }
   int64_t bigint(int number) const { return PG_GETARG_INT64(number); }
   bool is_null(int number) const { return PG_ARGISNULL(number); }

@@ -7,6 +7,7 @@ extern "C" {
 #include <access/toast_internals.h>
 #include <utils/guc.h>
 #include <utils/snapmgr.h>
+#include <utils/sortsupport.h>
 #if PG_VERSION_NUM >= 160000
 #include <varatt.h>
 #endif
@@ -30,5 +31,14 @@ inline Snapshot toast_snapshot([[maybe_unused]] SnapshotData& room) {
   return &room;
 #endif
 }
+
+// Sorts have a fast path for the server's own comparator.
+#if PG_VERSION_NUM >= 150000
+constexpr auto compare_unsigned_datums = ssup_datum_unsigned_cmp;
+#else
+inline int compare_unsigned_datums(Datum a, Datum b, SortSupport /*sort*/) {
+  return int{a > b} - int{a < b};
+}
+#endif
 
 }  // namespace rb::pg

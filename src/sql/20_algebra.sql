@@ -81,7 +81,7 @@ CREATE FUNCTION @rb@_equals(@bitmap@, @bitmap@) RETURNS boolean
 COMMENT ON FUNCTION @rb@_equals(@bitmap@, @bitmap@) IS 'has the same members as';
 
 CREATE OPERATOR = (LEFTARG = @bitmap@, RIGHTARG = @bitmap@, FUNCTION = @rb@_equals,
-  COMMUTATOR = =, NEGATOR = <>, RESTRICT = eqsel, JOIN = eqjoinsel);
+  COMMUTATOR = =, NEGATOR = <>, RESTRICT = eqsel, JOIN = eqjoinsel, HASHES, MERGES);
 COMMENT ON OPERATOR = (@bitmap@, @bitmap@) IS 'has the same members as';
 
 CREATE FUNCTION @rb@_not_equals(@bitmap@, @bitmap@) RETURNS boolean
