@@ -76,13 +76,14 @@ Blob select(const Bitmap& bitmap, Range range, Page page) {
       skipped -= cursor.cardinality();
       continue;
     }
-    Container container = cursor.container();
+    const Container container = cursor.container();
     const auto taken = std::min<uint64_t>(wanted, container.cardinality - skipped);
     if (taken < container.cardinality) {
       RangeCursor bounds({value_at(container, skipped), value_at(container, skipped + taken - 1)});
-      container = combine(Op::And, container, bounds.container(), part);
+      writer.append(cursor.key(), combine(Op::And, container, bounds.container(), part));
+    } else {
+      writer.append(cursor.key(), container);
     }
-    writer.append(cursor.key(), container);
     wanted -= taken;
     skipped = 0;
   }
