@@ -33,6 +33,7 @@ Inspection scan_bucket(const Source& source, size_t start, Visit visit) {
     tidy &= !directory.offsets || directory.offsets[i] == at - start;
     at += size;
   }
+  for (uint32_t i = directory.count; i % 8 != 0; ++i) tidy &= !directory.is_runs(i);
   return {nullptr, at, tidy && found_runs == (directory.run_flags != nullptr)};
 }
 

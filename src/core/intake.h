@@ -14,7 +14,7 @@ struct Inspection {
   size_t end = 0;
 
   // Valid, and with nothing to repair: no wrong offset, wrong count on a run container, needless
-  // run cookie, empty bucket, or buckets in Java's signed order.
+  // run cookie, stray run flag, empty bucket, or buckets in Java's signed order.
   bool tidy = false;
 };
 
