@@ -47,7 +47,7 @@ Set written(size_t most, const std::function<uint32_t(Low*)>& write) {
   return {out.begin(), out.begin() + write(out.data())};
 }
 
-ByteString bytes_of(const std::vector<uint64_t>& words) {
+ByteString bitset_bytes(const std::vector<uint64_t>& words) {
   const auto* first = reinterpret_cast<const uint8_t*>(words.data());
   return {first, first + kBitsetBytes};
 }
@@ -112,7 +112,7 @@ TEST_P(Kernel, AppliesUnsortedValuesToABitset) {
       std::vector<uint64_t> words(kBitsetWords);
       std::memcpy(words.data(), encode_container(left, Kind::Bitset).data(), kBitsetBytes);
       kernels->apply_values(op, stored(random, values, Kind::Array)->values(), words.data());
-      EXPECT_EQ(bytes_of(words), encode_container(combined(op, left, right), Kind::Bitset));
+      EXPECT_EQ(bitset_bytes(words), encode_container(combined(op, left, right), Kind::Bitset));
     }
   });
 }
@@ -135,7 +135,7 @@ TEST_P(Kernel, CountsCombinesAndListsBitsets) {
     for (const Op op : kOps) {
       std::vector<uint64_t> out(kBitsetWords);
       kernels->combine_bitsets(op, a->words(), b->words(), reinterpret_cast<Word*>(out.data()));
-      EXPECT_EQ(bytes_of(out), encode_container(combined(op, left, right), Kind::Bitset));
+      EXPECT_EQ(bitset_bytes(out), encode_container(combined(op, left, right), Kind::Bitset));
     }
   });
 }

@@ -12,7 +12,8 @@ struct Reading {
   ByteString rewritten;
 };
 
-// Empty if CRoaring refuses the bytes or finds them invalid.
-std::optional<Reading> read_with_croaring(Bytes bytes, Width width);
+// Empty if CRoaring refuses the bytes or finds them invalid. Of a set with more than `most`
+// members, none are listed.
+std::optional<Reading> read_with_croaring(Bytes bytes, Width width, uint64_t most = UINT64_MAX);
 
 }  // namespace rb::test

@@ -184,6 +184,30 @@ Set combined(Op op, const Set& left, const Set& right) {
   return result;
 }
 
+std::string to_text(const Set& set, Width width) {
+  std::string text = "{";
+  for (const Member member : set) {
+    if (text.size() > 1) text += ',';
+    text += std::to_string(to_signed(member, width));
+  }
+  return text + '}';
+}
+
+void damage(Random& random, ByteString& bytes) {
+  for (uint64_t left = random.size(4); left > 0 && !bytes.empty(); --left) {
+    const size_t at = random.one_in(3) ? random.below(bytes.size()) : random.size(bytes.size()) - 1;
+    switch (random.below(10)) {
+      case 0: bytes.resize(random.one_in(2) ? at : bytes.size() - 1 - at); break;
+      case 1: bytes.resize(bytes.size() + random.size(9000), random.bits()); break;
+      case 2: std::fill_n(&bytes[at], std::min<size_t>(2, bytes.size() - at), 0xff); break;
+      case 3: std::fill_n(&bytes[at], std::min<size_t>(2, bytes.size() - at), 0); break;
+      case 4: bytes[at] = random.bits(); break;
+      case 5: bytes[at] ^= 1 << random.below(8); break;
+      default: bytes[at] += random.among({-1, 1});
+    }
+  }
+}
+
 ByteString encode_container(Members members, Kind kind) {
   ByteString out(kind == Kind::Bitset ? 8192 : 4 * members.size());
   uint8_t* next = out.data();

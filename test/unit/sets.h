@@ -2,6 +2,7 @@
 #pragma once
 
 #include <random>
+#include <string>
 #include <vector>
 
 #include "core/bitmap.h"
@@ -74,12 +75,20 @@ Set to_set(std::vector<Member> members);
 Set set_of_range(Range range);
 Set combined(Op op, const Set& left, const Set& right);
 
+// As SQL prints it: {1,2,-1}.
+std::string to_text(const Set& set, Width width);
+
+inline ByteString bytes_of(const Blob& blob) { return {blob.data(), blob.data() + blob.size()}; }
+
 // Which containers are written as runs. Other writers need not choose the smallest form.
 enum class Form { Smallest, NoRuns, AllRuns, Alternating };
 
 constexpr Form kForms[] = {Form::Smallest, Form::NoRuns, Form::AllRuns, Form::Alternating};
 
 ByteString encode(const Set& set, Width width, Form form = Form::Smallest);
+
+// Cuts the bytes short, adds to them or changes a few, mostly near the start.
+void damage(Random& random, ByteString& bytes);
 
 // The bytes that a Container of this kind views, whether or not the format would choose it.
 ByteString encode_container(std::span<const Member> members, Kind kind);
