@@ -24,6 +24,7 @@ include make/croaring.mk
 include make/extension.mk
 include make/unit.mk
 include make/tasks.mk
+include make/fuzz.mk
 include make/interop.mk
 include make/lint.mk
 include make/package.mk

@@ -9,6 +9,9 @@
 /^test .* \.\.\. ok/ || /^ok [0-9]+ / { passed++ }
 /^test .* \.\.\. FAILED/ || /^not ok [0-9]+ / { failed++ }
 
+# make test-fuzz
+/^fuzz target .* passed$/ { passed++ }
+
 # pytest
 /^=+ .* in [0-9.]+s.* =+$/ {
   for (i = 3; i <= NF; i++) {
