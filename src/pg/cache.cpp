@@ -4,7 +4,8 @@
 
 extern "C" {
 #include <access/detoast.h>
-#include <access/xact.h>
+#include <utils/inval.h>
+#include <utils/resowner.h>
 }
 
 namespace rb::pg::cache {
@@ -31,9 +32,10 @@ struct Entry {
 
 Entry entries[kSets][kWays];
 uint64 now = 0;
-uint64 transaction_start = 0;
+uint64 last_emptied = 0;
+MemoryContext all_memory = nullptr;  // null while nothing is kept
 
-bool is_current(const Entry& entry) { return entry.last_use > transaction_start; }
+bool is_current(const Entry& entry) { return entry.last_use > last_emptied; }
 bool is_kept(const Entry& entry) { return is_current(entry) && entry.bitmap; }
 
 bool is_overdue(const Entry& entry) {
@@ -82,7 +84,7 @@ bool make_room(size_t size) {
 }
 
 const Bitmap* load(varlena* value, Width width) {
-  // It joins the transaction's memory only when whole, so that an error strands nothing.
+  // It joins the cache's memory only when whole, so that an error strands nothing.
   MemoryContext memory =
       AllocSetContextCreate(CurrentMemoryContext, "roaringbitmap cache", ALLOCSET_SMALL_SIZES);
   auto* bitmap = in_context(memory, [=] {
@@ -90,15 +92,38 @@ const Bitmap* load(varlena* value, Width width) {
     prepare(*loaded);
     return loaded;
   });
-  MemoryContextSetParent(memory, TopTransactionContext);
+  if (!all_memory) {
+    all_memory =
+        AllocSetContextCreate(TopMemoryContext, "roaringbitmap caches", ALLOCSET_SMALL_SIZES);
+  }
+  MemoryContextSetParent(memory, all_memory);
   return bitmap;
 }
 
-void on_transaction_event(XactEvent /*event*/, void* /*argument*/) { transaction_start = now; }
+// Once a statement gives up its snapshot, VACUUM may free the ids of the values that it saw.
+void on_release(ResourceReleasePhase /*phase*/, bool /*committing*/, bool ends_transaction,
+                void* /*argument*/) {
+  if (ActiveSnapshotSet() && !ends_transaction) return;
+  last_emptied = now;
+  if (all_memory) MemoryContextDelete(std::exchange(all_memory, nullptr));
+}
+
+// TRUNCATE frees them at once. A call may be reading such a value, so it only loses its name.
+void on_table_change(Datum /*argument*/, Oid table) {
+  if (!all_memory) return;
+  for (auto& set : entries) {
+    for (Entry& entry : set) {
+      if (entry.table == table || table == InvalidOid) entry.value_id = InvalidOid;
+    }
+  }
+}
 
 }  // namespace
 
-void install() { RegisterXactCallback(on_transaction_event, nullptr); }
+void install() {
+  RegisterResourceReleaseCallback(on_release, nullptr);
+  CacheRegisterRelcacheCallback(on_table_change, 0);
+}
 
 const Bitmap* use(varlena* value, Width width) {
   ++now;

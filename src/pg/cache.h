@@ -1,6 +1,7 @@
-// Keeps TOASTed bitmaps that a transaction reads again and again, as joins and subqueries do.
+// Keeps TOASTed bitmaps that a statement reads again and again, as joins and subqueries do.
 //
 // The key is the TOAST pointer: a value on disk never changes, for an update writes a new one.
+// Its id can go to another value once it is gone, though, if OIDs have wrapped around.
 #pragma once
 
 #include "core/bitmap.h"

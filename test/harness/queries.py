@@ -5,7 +5,7 @@ from typing import Any, LiteralString
 
 import psycopg
 
-from harness.server import TIMEOUT_SECONDS
+PATIENCE_SECONDS = 60
 
 
 def value(connection: psycopg.Connection[Any], query: LiteralString) -> Any:
@@ -16,7 +16,7 @@ def value(connection: psycopg.Connection[Any], query: LiteralString) -> Any:
 
 def wait_until(connection: psycopg.Connection[Any], query: LiteralString) -> None:
     """Repeats a query until it gives true."""
-    deadline = time.monotonic() + TIMEOUT_SECONDS
+    deadline = time.monotonic() + PATIENCE_SECONDS
     while not value(connection, query):
         if time.monotonic() > deadline:
             raise TimeoutError(f"this never became true: {query}")

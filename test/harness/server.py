@@ -8,7 +8,7 @@ import socket
 import subprocess
 import tempfile
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -44,6 +44,7 @@ class Server:
         *,
         tcp: bool = False,
         standby_of: Self | None = None,
+        initdb_options: Sequence[str] = (),
     ) -> None:
         self.installation = installation
         self._folder = tempfile.TemporaryDirectory(prefix="roaringbitmap-")
@@ -71,7 +72,7 @@ class Server:
             options = ["--write-recovery-conf", "--checkpoint=fast", "--no-sync"]
             self.run("pg_basebackup", f"--dbname={standby_of.conninfo()}", "-Ddata", *options)
             return
-        options = ["--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync"]
+        options = ["--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync", *initdb_options]
         if self._spawn("initdb", f"--username={SUPERUSER}", *options).wait() != 0:
             raise RuntimeError(f"initdb failed:\n{self.log()}")
 
