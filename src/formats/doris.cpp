@@ -105,11 +105,10 @@ Blob write_doris(const Bitmap& bitmap, IntegerType type) {
 
   const Blob portable = write_portable(bitmap, type);
   if (type.width() == Width::Bits32) return Header().put(kBitmap32).prepend_to(portable);
-
-  const auto count = load<BucketCount>(portable.data());
-  if (count == 1 && load<BucketHigh>(portable.data() + sizeof count) == 0) {
-    return Header().put(kBitmap32).prepend_to(portable, sizeof count + sizeof(BucketHigh));
+  if (is_low_bucket_alone(portable)) {
+    return Header().put(kBitmap32).prepend_to(portable, kLowBucketPrefix);
   }
+  const auto count = load<BucketCount>(portable.data());
   return Header().put(kBitmap64).put_varint(count).prepend_to(portable, sizeof count);
 }
 

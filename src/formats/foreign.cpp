@@ -1,6 +1,6 @@
 #include "formats/foreign.h"
 
-#include <strings.h>
+#include <algorithm>
 
 #include "formats/clickhouse.h"
 #include "formats/doris.h"
@@ -57,6 +57,12 @@ constexpr Format kFormats[] = {
     clickhouse({"Int8", 8, true}),
 };
 
+// strcasecmp follows the locale, and in Turkish "INT8" is not "int8".
+bool is_same_name(std::string_view one, std::string_view other) {
+  const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c; };
+  return one == other || std::ranges::equal(one, other, {}, lower, lower);
+}
+
 [[noreturn, gnu::cold]] void fail_unknown(Family family, const char* name, Width width) {
   const char* known = nullptr;
   for (const Format& format : kFormats) {
@@ -90,13 +96,13 @@ constexpr Format kFormats[] = {
 
 std::span<const Format> all_formats() { return kFormats; }
 
-const Format& find_format(Family family, const char* name, Width width) {
+const Format& find_format(Family family, std::string_view name, Width width) {
   for (const Format& format : kFormats) {
-    if (format.family == family && format.serves(width) && strcasecmp(name, format.name) == 0) {
+    if (format.family == family && format.serves(width) && is_same_name(name, format.name)) {
       return format;
     }
   }
-  fail_unknown(family, name, width);
+  fail_unknown(family, host::format("%.*s", static_cast<int>(name.size()), name.data()), width);
 }
 
 Problem check_no_tail(const Source& source, size_t end) {
@@ -122,21 +128,21 @@ Blob import_bitmap(const Format& format, const Source& source, Width width) {
                          : "Read the bytes with rb64_import.";
   TypedBitmap set = *parsed.set;
   for (const IntegerType type : {format.members, sql_type(width)}) {
-    if (const std::optional<TypedBitmap> converted = convert(set.bitmap(), set.type, type, hint)) {
-      set.portable.release();
-      set = *converted;
-    }
-    set.type = type;
+    require_fit(set.bitmap(), set.type, type, hint);
+    set = {reframe(set, type.width()), type};
   }
   return set.portable;
 }
 
 Blob export_bitmap(const Format& format, const Bitmap& bitmap) {
-  std::optional<TypedBitmap> converted = convert(bitmap, sql_type(bitmap.width), format.members,
-                                                 "Name an element type that holds every member.");
-  if (!converted) return format.write(bitmap, format.members);
-  const Blob written = format.write(converted->bitmap(), format.members);
-  converted->portable.release();
+  const IntegerType own = sql_type(bitmap.width);
+  const IntegerType type = format.members;
+  require_fit(bitmap, own, type, "Name an element type that holds every member.");
+  if (type.width() == bitmap.width) return format.write(bitmap, type);
+
+  TypedBitmap set{reframe({write_portable(bitmap, own), own}, type.width()), type};
+  const Blob written = format.write(set.bitmap(), type);
+  set.portable.release();
   return written;
 }
 

@@ -1,6 +1,8 @@
 // The table of other systems' formats, and the way in and out of each.
 #pragma once
 
+#include <string_view>
+
 #include "formats/integer_type.h"
 #include "formats/reader.h"
 
@@ -34,7 +36,7 @@ struct Format {
 std::span<const Format> all_formats();
 
 // Any letter case will do. An unknown name is an error that lists the known ones.
-const Format& find_format(Family family, const char* name, Width width);
+const Format& find_format(Family family, std::string_view name, Width width);
 
 // Has one or the other.
 struct Parsed {

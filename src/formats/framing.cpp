@@ -4,7 +4,9 @@
 
 #include "core/intake.h"
 #include "core/listing.h"
+#include "core/lookup.h"
 #include "core/member_list.h"
+#include "core/transform.h"
 
 namespace rb::formats {
 
@@ -76,6 +78,26 @@ std::optional<TypedBitmap> read_buckets(Reader& in, IntegerType type, BucketCoun
   Blob copy = copy_from(in.source(), in.position(), prefix);
   if (adapt) adapt(copy);
   return accept(in, type, copy);
+}
+
+bool is_low_bucket_alone(const Blob& portable64) {
+  const uint8_t* bytes = portable64.data();
+  return load<BucketCount>(bytes) == 1 && load<BucketHigh>(bytes + sizeof(BucketCount)) == 0;
+}
+
+Blob reframe(TypedBitmap set, Width width) {
+  if (width == set.type.width()) return set.portable;
+  if (width == Width::Bits32) {
+    if (is_low_bucket_alone(set.portable))
+      return Header().prepend_to(set.portable, kLowBucketPrefix);
+  } else if (const std::optional<Member> last = largest_member(set.bitmap());
+             last && set.type.value_of(*last) >= 0) {
+    return Header().put<BucketCount>(1).put<BucketHigh>(0).prepend_to(set.portable);
+  }
+  // The set is empty or has negative members.
+  const Blob changed = change_width(set.bitmap(), width);
+  set.portable.release();
+  return changed;
 }
 
 void append_list(Blob& out, const Bitmap& bitmap, IntegerType type) {

@@ -16,6 +16,13 @@ std::optional<TypedBitmap> read_portable(Reader& in, IntegerType type);
 std::optional<TypedBitmap> read_buckets(Reader& in, IntegerType type, BucketCount count,
                                         void (*adapt)(Blob& portable) = nullptr);
 
+// A 64-bit bitmap whose members are all below 2^32 is a 32-bit one behind this many bytes.
+constexpr size_t kLowBucketPrefix = sizeof(BucketCount) + sizeof(BucketHigh);
+bool is_low_bucket_alone(const Blob& portable64);
+
+// The same values at `width`, which must hold them. Uses up `set`, whose bytes it mostly reuses.
+Blob reframe(TypedBitmap set, Width width);
+
 // The members in ascending order, each as long as `type`.
 void append_list(Blob& out, const Bitmap& bitmap, IntegerType type);
 

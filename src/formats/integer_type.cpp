@@ -2,7 +2,7 @@
 
 #include <cinttypes>
 
-#include "core/writer.h"
+#include "core/cursor.h"
 
 namespace rb::formats {
 
@@ -26,25 +26,16 @@ const char* print_value(Value value) {
                       static_cast<uint64_t>(value < 0 ? -value : value));
 }
 
-std::optional<TypedBitmap> convert(const Bitmap& bitmap, IntegerType from, IntegerType to,
-                                   const char* hint) {
-  if (from.bits == to.bits) return {};
-  if (const std::optional<Value> misfit = find_misfit(bitmap, from, to)) {
-    host::fail({.fault = Fault::OutOfRange,
-                .message = host::format("member %s is out of range for type %s",
-                                        print_value(*misfit), to.name),
-                .detail = host::format("The type holds %s to %s.", print_value(to.min()),
-                                       print_value(to.max())),
-                .hint = hint});
-  }
-  if (from.width() == to.width()) return {};
-
-  Writer writer(to.width(), bitmap.source.size() + 32);
-  for (Cursor cursor(bitmap); !cursor.done(); cursor.next()) {
-    const Value base = from.value_of(member_of(cursor.key(), 0));
-    writer.append(key_of(to.member_for(base)), cursor.container());
-  }
-  return TypedBitmap{writer.finish(), to};
+void require_fit(const Bitmap& bitmap, IntegerType from, IntegerType to, const char* hint) {
+  if (from.bits == to.bits) return;
+  const std::optional<Value> misfit = find_misfit(bitmap, from, to);
+  if (!misfit) return;
+  host::fail({.fault = Fault::OutOfRange,
+              .message = host::format("member %s is out of range for type %s", print_value(*misfit),
+                                      to.name),
+              .detail = host::format("The type holds %s to %s.", print_value(to.min()),
+                                     print_value(to.max())),
+              .hint = hint});
 }
 
 }  // namespace rb::formats

@@ -55,9 +55,8 @@ std::optional<Value> find_misfit(const Bitmap& bitmap, IntegerType from, Integer
 
 const char* print_value(Value value);
 
-// The same values as a bitmap of `to`, or the same bits where the types are equally long. Gives
-// nothing where the bytes would stay as they are. A member that does not fit is an error.
-std::optional<TypedBitmap> convert(const Bitmap& bitmap, IntegerType from, IntegerType to,
-                                   const char* hint);
+// Members keep their bits between types that are equally long, and otherwise their values. One
+// that cannot is an error.
+void require_fit(const Bitmap& bitmap, IntegerType from, IntegerType to, const char* hint);
 
 }  // namespace rb::formats

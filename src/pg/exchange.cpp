@@ -2,10 +2,6 @@
 #include "formats/foreign.h"
 #include "pg/call.h"
 
-extern "C" {
-#include <utils/builtins.h>
-}
-
 namespace rb::pg {
 
 namespace {
@@ -13,7 +9,8 @@ namespace {
 using formats::Family;
 
 const formats::Format& named_format(const Call& call, Family family) {
-  return find_format(family, TextDatumGetCString(call.fcinfo->args[1].value), call.width);
+  const text* name = DatumGetTextPP(call.fcinfo->args[1].value);
+  return find_format(family, {VARDATA_ANY(name), VARSIZE_ANY_EXHDR(name)}, call.width);
 }
 
 Datum import_argument(Call& call, Family family) {
