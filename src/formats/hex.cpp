@@ -49,7 +49,7 @@ size_t decode_spaced(const char* text, uint8_t* out, Width width) {
       const char* bad = next + (value_of(*next) != kNotHex);
       fail_invalid_text(
           width, *bad == '\0' ? "The number of hex digits is odd."
-                              : host::format("Character %td is not a hex digit.", bad - text + 1));
+                              : host::format("Character %zd is not a hex digit.", bad - text + 1));
     }
   }
   return count;

@@ -6,6 +6,7 @@
 
 #include "core/listing.h"
 #include "core/member_list.h"
+#include "formats/recognition.h"
 
 namespace rb::formats {
 
@@ -22,9 +23,7 @@ class Parser {
       : text_(text), end_(text + std::strlen(text)), next_(text), members_(width) {}
 
   Blob parse() {
-    if (!accept('{')) {
-      fail_expecting("\"{\"", "Write a list such as {1,2,3}, or \\x and the bytes in hex.");
-    }
+    if (!accept('{')) fail_expecting("\"{\"", suggest_spelling(text_));
     if (!accept('}')) {
       do {
         if (members_.size() % 65536 == 65535) host::check_interrupts();
@@ -105,7 +104,7 @@ class Parser {
                                    : host::format("the byte 0x%02x", *next_ & 0xff);
     fail_invalid_text(members_.width(),
                       next_ == end_ ? host::format("The input ends where %s is due.", wanted)
-                                    : host::format("Expected %s at character %td, but found %s.",
+                                    : host::format("Expected %s at character %zd, but found %s.",
                                                    wanted, next_ - text_ + 1, found),
                       hint);
   }

@@ -1,7 +1,6 @@
 #include "formats/recognition.h"
 
 #include <algorithm>
-#include <string_view>
 
 #include "formats/foreign.h"
 
@@ -66,22 +65,28 @@ const char* suggest_unwrapping(const Source& source) {
       wrapper);
 }
 
-// Text from a file that was loaded into a bytea column. Real bitmaps have a control character
-// among their first few bytes.
+// Real bitmaps have a control character among their first few bytes.
+constexpr size_t kSample = 64;
+
+bool begins_within(std::string_view text, const char* alphabet) {
+  const std::string_view sample(text.data(), std::min(text.size(), kSample));
+  return sample.find_first_not_of(alphabet) == std::string_view::npos;
+}
+
+bool is_hex(std::string_view text) { return begins_within(text, "0123456789abcdefABCDEF"); }
+
+bool is_base64(std::string_view text) {
+  return begins_within(text,
+                       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=\r\n");
+}
+
+// Text from a file that was loaded into a bytea column.
 const char* suggest_decoding(const Source& source) {
-  constexpr size_t kSample = 64;
   const size_t size = std::min(source.size(), kSample);
   if (size < 2) return nullptr;
   const std::string_view text(reinterpret_cast<const char*>(source.read(0, size)), size);
-  const auto consists_of = [=](const char* alphabet) {
-    return text.find_first_not_of(alphabet) == std::string_view::npos;
-  };
-  const char* encoding =
-      consists_of("0123456789abcdefABCDEF") ? "hex"
-      : consists_of("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=\r\n")
-          ? "base64"
-          : nullptr;
-  if (!encoding) return nullptr;
+  if (!is_base64(text)) return nullptr;
+  const char* encoding = is_hex(text) ? "hex" : "base64";
   return host::format("The bytes look like %s text. Keep it as text, and pass decode(text, '%s').",
                       encoding, encoding);
 }
@@ -92,6 +97,31 @@ const char* suggest_import(const Source& source, Width width) {
   if (const char* hint = suggest_formats(source, width)) return hint;
   if (const char* hint = suggest_unwrapping(source)) return hint;
   return suggest_decoding(source);
+}
+
+const char* suggest_spelling(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+  if (text.starts_with("\\\\x")) {
+    return "The backslash is doubled, as only COPY's text format and E'' strings want it.";
+  }
+  if (text.starts_with("\\x") || text.starts_with("\\X") || text.starts_with("0x")) {
+    return "Bytes in hex begin with exactly \\x, and no space before it.";
+  }
+  if (text.starts_with('['))
+    return "Write a list in braces: translate(text, '[]', '{}') does that.";
+
+  constexpr size_t kShortestInHex = 15;
+  if (text.size() >= kShortestInHex && is_hex({text.data() + 1, text.size() - 1})) {
+    return text.size() % 2 == 0
+               ? "The text looks like bytes in hex: put \\x in front."
+               : "A leading \\x seems to have been taken for an escape. In COPY's text format and "
+                 "in E'' strings, write \\\\x.";
+  }
+  if (is_base64(text) && (text.size() >= kShortestInHex || text.ends_with('='))) {
+    return "The text looks like base64. Keep it as text, and cast decode(text, 'base64') or pass "
+           "that to the function for its format.";
+  }
+  return "Write a list such as {1,2,3}, or \\x and the bytes in hex.";
 }
 
 }  // namespace rb::formats
