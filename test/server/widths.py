@@ -1,0 +1,16 @@
+"""The SQL names that go with each width, for tests that run at both."""
+
+from typing import NamedTuple
+
+import pytest
+
+
+class Names(NamedTuple):
+    bitmap: str
+    rb: str
+    member: str
+
+
+NAMES = {32: Names("roaringbitmap", "rb", "int"), 64: Names("roaringbitmap64", "rb64", "bigint")}
+
+both_widths = pytest.mark.parametrize("bits", NAMES)
