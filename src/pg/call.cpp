@@ -17,9 +17,7 @@ struct Constants {
 bool is_constant(FunctionCallInfo fcinfo, int number) {
   const Node* call = fcinfo->flinfo ? fcinfo->flinfo->fn_expr : nullptr;
   if (!call) return false;
-  const List* arguments = IsA(call, OpExpr)     ? reinterpret_cast<const OpExpr*>(call)->args
-                          : IsA(call, FuncExpr) ? reinterpret_cast<const FuncExpr*>(call)->args
-                                                : nullptr;
+  const List* arguments = arguments_of(call);
   if (number >= list_length(arguments)) return false;
   const auto* argument = static_cast<const Const*>(list_nth(arguments, number));
   return IsA(argument, Const) && argument->constvalue == PG_GETARG_DATUM(number) &&
@@ -27,6 +25,11 @@ bool is_constant(FunctionCallInfo fcinfo, int number) {
 }
 
 }  // namespace
+
+const List* arguments_of(const Node* call) {
+  if (IsA(call, OpExpr)) return reinterpret_cast<const OpExpr*>(call)->args;
+  return IsA(call, FuncExpr) ? reinterpret_cast<const FuncExpr*>(call)->args : NIL;
+}
 
 alignas(64) uint8_t Call::windows[kMaxOperands][Source::kWindowSize];
 

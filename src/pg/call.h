@@ -3,7 +3,26 @@
 
 #include "pg/operand.h"
 
+extern "C" {
+#include <catalog/pg_type_d.h>
+#include <nodes/pg_list.h>
+}
+
 namespace rb::pg {
+
+constexpr Oid member_type(Width width) { return width == Width::Bits64 ? INT8OID : INT4OID; }
+
+inline Member member_from(Datum datum, Width width) {
+  return width == Width::Bits64 ? DatumGetInt64(datum) : DatumGetUInt32(datum);
+}
+
+inline Datum member_datum(Member member, Width width) {
+  const int64_t value = to_signed(member, width);
+  return width == Width::Bits64 ? Int64GetDatum(value) : Int32GetDatum(static_cast<int32>(value));
+}
+
+// Of a call of a function or an operator; NIL for any other node.
+const List* arguments_of(const Node* call);
 
 class Call {
  public:
@@ -31,14 +50,10 @@ class Call {
   int64_t bigint(int number) const { return PG_GETARG_INT64(number); }
   bool is_null(int number) const { return PG_ARGISNULL(number); }
 
-  Member to_member(Datum datum) const {
-    return width == Width::Bits64 ? DatumGetInt64(datum) : DatumGetUInt32(datum);
-  }
+  Member to_member(Datum datum) const { return member_from(datum, width); }
 
   Datum member_result(std::optional<Member> member) const {
-    if (!member) return null();
-    const int64_t value = to_signed(*member, width);
-    return width == Width::Bits64 ? Int64GetDatum(value) : Int32GetDatum(static_cast<int32>(value));
+    return member ? member_datum(*member, width) : null();
   }
 
   Datum null() const { PG_RETURN_NULL(); }

@@ -5,6 +5,7 @@
 
 extern "C" {
 #include <access/toast_internals.h>
+#include <commands/vacuum.h>
 #include <utils/guc.h>
 #include <utils/snapmgr.h>
 #include <utils/sortsupport.h>
@@ -29,6 +30,22 @@ inline Snapshot toast_snapshot([[maybe_unused]] SnapshotData& room) {
 #else
   init_toast_snapshot(&room);
   return &room;
+#endif
+}
+
+inline int statistics_target(const VacAttrStats& stats) {
+#if PG_VERSION_NUM >= 170000
+  return stats.attstattarget;
+#else
+  return stats.attr->attstattarget;
+#endif
+}
+
+inline void analyze_delay_point() {
+#if PG_VERSION_NUM >= 180000
+  vacuum_delay_point(true);
+#else
+  vacuum_delay_point();
 #endif
 }
 

@@ -53,27 +53,30 @@ CREATE FUNCTION @rb@_andnot_cardinality(@bitmap@, @bitmap@) RETURNS bigint
 COMMENT ON FUNCTION @rb@_andnot_cardinality(@bitmap@, @bitmap@) IS 'size of the difference';
 
 CREATE FUNCTION @rb@_contains(@bitmap@, @bitmap@) RETURNS boolean
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 5;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 5
+  SUPPORT @rb@_predicate_support;
 COMMENT ON FUNCTION @rb@_contains(@bitmap@, @bitmap@) IS 'is a superset of';
 
 CREATE OPERATOR @> (LEFTARG = @bitmap@, RIGHTARG = @bitmap@, FUNCTION = @rb@_contains,
-  COMMUTATOR = <@, RESTRICT = contsel, JOIN = contjoinsel);
+  COMMUTATOR = <@, RESTRICT = @rb@_predicate_sel, JOIN = @rb@_predicate_joinsel);
 COMMENT ON OPERATOR @> (@bitmap@, @bitmap@) IS 'is a superset of';
 
 CREATE FUNCTION @rb@_containedby(@bitmap@, @bitmap@) RETURNS boolean
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 5;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 5
+  SUPPORT @rb@_predicate_support;
 COMMENT ON FUNCTION @rb@_containedby(@bitmap@, @bitmap@) IS 'is a subset of';
 
 CREATE OPERATOR <@ (LEFTARG = @bitmap@, RIGHTARG = @bitmap@, FUNCTION = @rb@_containedby,
-  COMMUTATOR = @>, RESTRICT = contsel, JOIN = contjoinsel);
+  COMMUTATOR = @>, RESTRICT = @rb@_predicate_sel, JOIN = @rb@_predicate_joinsel);
 COMMENT ON OPERATOR <@ (@bitmap@, @bitmap@) IS 'is a subset of';
 
 CREATE FUNCTION @rb@_intersect(@bitmap@, @bitmap@) RETURNS boolean
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 5;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 5
+  SUPPORT @rb@_predicate_support;
 COMMENT ON FUNCTION @rb@_intersect(@bitmap@, @bitmap@) IS 'has a member in common with';
 
 CREATE OPERATOR && (LEFTARG = @bitmap@, RIGHTARG = @bitmap@, FUNCTION = @rb@_intersect,
-  COMMUTATOR = &&, RESTRICT = contsel, JOIN = contjoinsel);
+  COMMUTATOR = &&, RESTRICT = @rb@_predicate_sel, JOIN = @rb@_predicate_joinsel);
 COMMENT ON OPERATOR && (@bitmap@, @bitmap@) IS 'has a member in common with';
 
 CREATE FUNCTION @rb@_equals(@bitmap@, @bitmap@) RETURNS boolean

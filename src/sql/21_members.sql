@@ -10,7 +10,8 @@ CREATE FUNCTION @rb@_to_array(@bitmap@) RETURNS @member@[]
 COMMENT ON FUNCTION @rb@_to_array(@bitmap@) IS 'the members, in unsigned order';
 
 CREATE FUNCTION @rb@_iterate(@bitmap@) RETURNS SETOF @member@
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE
+  SUPPORT @rb@_iterate_support;
 COMMENT ON FUNCTION @rb@_iterate(@bitmap@) IS 'the members as rows, in unsigned order';
 
 CREATE FUNCTION @rb@_add(@bitmap@, @member@) RETURNS @bitmap@
@@ -35,19 +36,21 @@ CREATE OPERATOR - (LEFTARG = @bitmap@, RIGHTARG = @member@, FUNCTION = @rb@_remo
 COMMENT ON OPERATOR - (@bitmap@, @member@) IS 'removes a member';
 
 CREATE FUNCTION @rb@_contains(@bitmap@, @member@) RETURNS boolean
-  AS 'MODULE_PATHNAME', '@rb@_exists' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 2;
+  AS 'MODULE_PATHNAME', '@rb@_exists' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 2
+  SUPPORT @rb@_predicate_support;
 COMMENT ON FUNCTION @rb@_contains(@bitmap@, @member@) IS 'has the member';
 
 CREATE OPERATOR @> (LEFTARG = @bitmap@, RIGHTARG = @member@, FUNCTION = @rb@_contains,
-  COMMUTATOR = <@, RESTRICT = contsel, JOIN = contjoinsel);
+  COMMUTATOR = <@, RESTRICT = @rb@_predicate_sel, JOIN = @rb@_predicate_joinsel);
 COMMENT ON OPERATOR @> (@bitmap@, @member@) IS 'has the member';
 
 CREATE FUNCTION @rb@_containedby(@member@, @bitmap@) RETURNS boolean
-  AS 'MODULE_PATHNAME', '@rb@_exists_reversed' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 2;
+  AS 'MODULE_PATHNAME', '@rb@_exists_reversed' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 2
+  SUPPORT @rb@_predicate_support;
 COMMENT ON FUNCTION @rb@_containedby(@member@, @bitmap@) IS 'is a member of';
 
 CREATE OPERATOR <@ (LEFTARG = @member@, RIGHTARG = @bitmap@, FUNCTION = @rb@_containedby,
-  COMMUTATOR = @>, RESTRICT = contsel, JOIN = contjoinsel);
+  COMMUTATOR = @>, RESTRICT = @rb@_predicate_sel, JOIN = @rb@_predicate_joinsel);
 COMMENT ON OPERATOR <@ (@member@, @bitmap@) IS 'is a member of';
 
 CREATE FUNCTION @rb@_cardinality(@bitmap@) RETURNS bigint

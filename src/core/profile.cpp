@@ -1,0 +1,114 @@
+// Members are taken to be independent, and a bitmap to be so many draws from the column's members.
+#include "core/profile.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/lookup.h"
+
+namespace rb {
+
+namespace {
+
+template <class Function>
+double mean_over(std::span<const float> sizes, Function function) {
+  double sum = 0;
+  for (const double size : sizes) sum += function(size);
+  return sum / static_cast<double>(sizes.size());
+}
+
+double ratio(double part, double whole) { return whole > 0 ? std::min(part / whole, 1.0) : 0; }
+
+// How many members of an average bitmap are not common ones.
+double other_members(const Profile& column) {
+  double count = column.mean_size;
+  for (const float frequency : column.frequencies) count -= frequency;
+  return std::max(count, 0.0);
+}
+
+}  // namespace
+
+// Where values are sparse, as hashes are, a set hits some only by being made from them. Where they
+// are dense either guess may hold, and their geometric mean is near both.
+double reconcile(double if_all_occur, double if_anywhere) {
+  constexpr double kSparse = 16;
+  const bool sparse = if_all_occur > kSparse * if_anywhere;
+  const double share = sparse ? if_all_occur : std::sqrt(if_all_occur * if_anywhere);
+  return std::min(std::max(share, if_anywhere), 1.0);
+}
+
+double Profile::frequency_of(Member member) const {
+  const auto found = std::find(common.begin(), common.end(), member);
+  if (found != common.end()) return frequencies[found - common.begin()];
+  return member >= extent.first && member <= extent.last ? other_frequency : 0;
+}
+
+double Profile::typical_frequency() const {
+  double weighted = other_members(*this) * other_frequency;
+  for (const double frequency : frequencies) weighted += frequency * frequency;
+  return ratio(weighted, mean_size);
+}
+
+Likeness::Likeness(const Profile& column, const Bitmap& set)
+    : column_(column),
+      size_(static_cast<double>(cardinality(set))),
+      others_(static_cast<double>(count_in_range(set, column.extent))),
+      other_frequency_(column.other_frequency) {
+  if (others_ < size_) product_inside_ = 0;  // a member that no bitmap was seen to have
+
+  double covered = 0;
+  for (size_t i = 0; i < column.common.size(); ++i) {
+    const double frequency = column.frequencies[i];
+    if (contains(set, column.common[i])) {
+      covered += frequency;
+      product_inside_ *= frequency;
+      highest_inside_ = std::max(highest_inside_, frequency);
+      --others_;
+    } else {
+      highest_outside_ = std::max(highest_outside_, frequency);
+    }
+  }
+  const double rest = other_members(column);
+  const double room = static_cast<double>(column.extent.last - column.extent.first) + 1 -
+                      static_cast<double>(column.common.size());
+  if (rest > 0) {
+    covered +=
+        rest * (others_ >= room ? 1 : reconcile(others_ * other_frequency_ / rest, others_ / room));
+  }
+  coverage_ = ratio(covered, column.mean_size);
+}
+
+// Either column's typical frequency implies how many members two bitmaps share. The one that has
+// the wider choice of members implies fewer, and is right.
+Likeness::Likeness(const Profile& column, const Profile& other, double size)
+    : column_(column),
+      size_(size),
+      others_(size),
+      other_frequency_(
+          std::min(column.typical_frequency(),
+                   ratio(column.mean_size * other.typical_frequency(), other.mean_size))) {
+  coverage_ = ratio(size * other_frequency_, column.mean_size);
+}
+
+double Likeness::share_of_supersets() const {
+  // A bitmap of twice the usual size is twice as likely to hold a rare member.
+  const double usual = mean_over(column_.sizes, [](double size) { return size; });
+  const double with_others = mean_over(column_.sizes, [&](double size) {
+    return std::pow(ratio(other_frequency_ * size, usual), others_);
+  });
+  const double large_enough = mean_over(column_.sizes, [&](double size) { return size >= size_; });
+  return std::min(product_inside_ * with_others, large_enough);
+}
+
+double Likeness::share_of_subsets() const {
+  return std::min(1 - highest_outside_,
+                  mean_over(column_.sizes, [&](double size) { return std::pow(coverage_, size); }));
+}
+
+double Likeness::share_of_intersecting() const {
+  return std::max(highest_inside_, 1 - mean_over(column_.sizes, [&](double size) {
+                                     return std::pow(1 - coverage_, size);
+                                   }));
+}
+
+}  // namespace rb

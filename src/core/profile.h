@@ -1,0 +1,57 @@
+// What is known of a column of bitmaps, and what share of them will pass a test.
+#pragma once
+
+#include <span>
+
+#include "core/bitmap.h"
+
+namespace rb {
+
+// A frequency is the share of the bitmaps that hold a member.
+struct Profile {
+  std::span<const Member> common;
+  std::span<const float> frequencies;  // of `common`
+  double other_frequency = 0;          // of a member that occurs, but is not among them
+  Range extent = kEmptyRange;          // from the smallest member to the largest
+
+  std::span<const float> sizes;  // evenly spaced quantiles of the cardinalities
+  double mean_size = 0;
+
+  double frequency_of(Member member) const;
+
+  // The frequency to expect of a member that is drawn from the column itself.
+  double typical_frequency() const;
+};
+
+// How the members of one set occur in the bitmaps of a column.
+class Likeness {
+ public:
+  Likeness(const Profile& column, const Bitmap& set);
+
+  // For a set of that size from another column.
+  Likeness(const Profile& column, const Profile& other, double size);
+
+  double share_of_supersets() const;
+  double share_of_subsets() const;
+  double share_of_intersecting() const;
+
+ private:
+  const Profile& column_;
+  double size_;
+  double coverage_ = 0;  // the chance that a member drawn from the column is in the set
+
+  // Frequencies of common members.
+  double product_inside_ = 1;
+  double highest_inside_ = 0;
+  double highest_outside_ = 0;
+
+  // The set's other members.
+  double others_ = 0;
+  double other_frequency_ = 0;
+};
+
+// The share of a column's values that a set covers, from two guesses: that all of its members occur
+// in the column, and that they fall anywhere in the column's range.
+double reconcile(double if_all_occur, double if_anywhere);
+
+}  // namespace rb

@@ -1,0 +1,139 @@
+// How many rows pass a predicate, and how many rb_iterate gives.
+#include "core/lookup.h"
+#include "pg/call.h"
+#include "pg/predicate.h"
+#include "pg/statistics.h"
+#include "pg/with_bitmap.h"
+
+extern "C" {
+#include <nodes/nodeFuncs.h>
+#include <optimizer/optimizer.h>
+#include <utils/lsyscache.h>
+}
+
+namespace rb::pg {
+
+namespace {
+
+using Test = Predicate::Test;
+
+// A narrower integer column has statistics, and its cast to the type of a member has none.
+Node* without_widening(Node* expression) {
+  Node* inner = strip_implicit_coercions(expression);
+  const Oid type = getBaseType(exprType(inner));
+  return type == INT2OID || type == INT4OID ? inner : expression;
+}
+
+// An argument, whose value the planner knows or else has statistics of, or neither.
+struct Argument {
+  Argument(PlannerInfo* root, Node* expression, Oid function)
+      : statistics(root, without_widening(expression), function) {
+    Node* value = estimate_expression_value(root, expression);
+    if (IsA(value, Const)) known = reinterpret_cast<Const*>(value);
+  }
+
+  bool is_null() const { return known && known->constisnull; }
+
+  Statistics statistics;
+  const Const* known = nullptr;
+};
+
+// For work that looks up many members.
+template <class Work>
+double with_known(const Argument& argument, Width width, Work work) {
+  return with_bitmap(argument.known->constvalue, width, [&](Bitmap& bitmap) {
+    if (bitmap.source.in_memory()) prepare(bitmap);
+    return work(bitmap);
+  });
+}
+
+double estimate_membership(Argument& bitmap, Argument& member, Width width) {
+  if (bitmap.known) {
+    return with_known(bitmap, width,
+                      [&](const Bitmap& set) { return member.statistics.share_in(set); });
+  }
+  const std::optional<Profile> column = bitmap.statistics.profile(width);
+  if (!column) return DEFAULT_MATCH_SEL;
+
+  double frequency = column->typical_frequency();
+  if (member.known) {
+    frequency = column->frequency_of(member_from(member.known->constvalue, width));
+  } else if (member.statistics.exist()) {
+    frequency = std::min(frequency, column->mean_size / member.statistics.distinct_values());
+  }
+  return frequency * bitmap.statistics.share_not_null() * member.statistics.share_not_null();
+}
+
+// The share of the bitmaps in `subject` that stand in a relation to `other`.
+std::optional<double> estimate_share(const std::optional<Profile>& subject, const Argument& other,
+                                     const std::optional<Profile>& others, Width width,
+                                     double (Likeness::*share)() const) {
+  if (!subject) return {};
+  if (other.known) {
+    return with_known(other, width,
+                      [&](const Bitmap& set) { return (Likeness(*subject, set).*share)(); });
+  }
+  if (!others) return {};
+
+  // Some of the quantiles, for each costs a pass over those of the subject.
+  const size_t points = std::min<size_t>(others->sizes.size(), 20);
+  double sum = 0;
+  for (size_t i = 0; i < points; ++i) {
+    const double size = others->sizes[(2 * i + 1) * others->sizes.size() / (2 * points)];
+    sum += (Likeness(*subject, *others, size).*share)();
+  }
+  return sum / static_cast<double>(points);
+}
+
+double estimate_pair(Test test, Argument& whole, Argument& part, Width width) {
+  const std::optional<Profile> wholes = whole.statistics.profile(width);
+  const std::optional<Profile> parts = part.statistics.profile(width);
+  const bool nested = test == Test::Contains;
+  std::optional<double> share =
+      estimate_share(wholes, part, parts, width,
+                     nested ? &Likeness::share_of_supersets : &Likeness::share_of_intersecting);
+  if (!share) {
+    share = estimate_share(parts, whole, wholes, width,
+                           nested ? &Likeness::share_of_subsets : &Likeness::share_of_intersecting);
+  }
+  return share.value_or(DEFAULT_MATCH_SEL) * whole.statistics.share_not_null() *
+         part.statistics.share_not_null();
+}
+
+std::optional<double> estimate_size(Argument& bitmap, Width width) {
+  if (bitmap.is_null()) return 0;
+  if (bitmap.known) return with_bitmap(bitmap.known->constvalue, width, cardinality);
+  const std::optional<Profile> column = bitmap.statistics.profile(width);
+  if (!column) return {};
+  return column->mean_size * bitmap.statistics.share_not_null();
+}
+
+}  // namespace
+
+double estimate(PlannerInfo* root, const Predicate& predicate) {
+  Argument whole(root, predicate.whole, predicate.function);
+  Argument part(root, predicate.part, predicate.function);
+  double share = 0;
+  if (!whole.is_null() && !part.is_null()) {
+    share = predicate.test == Test::HasMember
+                ? estimate_membership(whole, part, predicate.width)
+                : estimate_pair(predicate.test, whole, part, predicate.width);
+  }
+  whole.statistics.close();
+  part.statistics.close();
+  return share;
+}
+
+SQL_FUNCTION(rb_iterate_support, rb64_iterate_support) {
+  auto* request = call.pointer<SupportRequestRows>(0);
+  if (!IsA(request, SupportRequestRows) || !request->root) return PointerGetDatum(nullptr);
+  Argument bitmap(request->root, static_cast<Node*>(linitial(arguments_of(request->node))),
+                  request->funcid);
+  const std::optional<double> size = estimate_size(bitmap, call.width);
+  bitmap.statistics.close();
+  if (!size) return PointerGetDatum(nullptr);
+  request->rows = *size;
+  return PointerGetDatum(request);
+}
+
+}  // namespace rb::pg

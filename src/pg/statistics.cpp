@@ -1,0 +1,154 @@
+#include "pg/statistics.h"
+
+#include "core/lookup.h"
+#include "pg/call.h"
+
+extern "C" {
+#include <access/htup_details.h>
+#include <catalog/pg_statistic.h>
+#include <utils/lsyscache.h>
+#include <utils/typcache.h>
+}
+
+namespace rb::pg {
+
+namespace {
+
+void store_slot(VacAttrStats& stats, int16 kind, Width width, std::span<const Member> members,
+                std::span<const float> numbers, std::initializer_list<double> more_numbers) {
+  // The standard statistics take three of the five slots at most.
+  const auto slot = std::find(stats.stakind, std::end(stats.stakind), 0) - stats.stakind;
+  const TypeCacheEntry* type = lookup_type_cache(member_type(width), TYPECACHE_EQ_OPR);
+  stats.stakind[slot] = kind;
+  stats.staop[slot] = type->eq_opr;
+  stats.statypid[slot] = type->type_id;
+  stats.statyplen[slot] = type->typlen;
+  stats.statypbyval[slot] = type->typbyval;
+  stats.statypalign[slot] = type->typalign;
+
+  in_context(stats.anl_context, [&] {
+    stats.numvalues[slot] = static_cast<int>(members.size());
+    stats.stavalues[slot] = palloc_array(Datum, members.size());
+    std::transform(members.begin(), members.end(), stats.stavalues[slot],
+                   [=](Member member) { return member_datum(member, width); });
+
+    stats.numnumbers[slot] = static_cast<int>(numbers.size() + more_numbers.size());
+    stats.stanumbers[slot] = palloc_array(float4, stats.numnumbers[slot]);
+    std::copy(more_numbers.begin(), more_numbers.end(),
+              std::copy(numbers.begin(), numbers.end(), stats.stanumbers[slot]));
+  });
+}
+
+// The share of a histogram's values, of which `distinct` differ, that are in `set`.
+double share_of_histogram(const Bitmap& set, std::span<const Member> bounds, double distinct) {
+  // The bounds are a sample of the values, which is all it takes if enough of them are members.
+  constexpr double kEnoughBounds = 10;
+  const auto samples = static_cast<double>(bounds.size());
+  double hits = 0;
+  for (const Member bound : bounds) hits += contains(set, bound);
+  if (hits >= kEnoughBounds) return hits / samples;
+
+  const Member top = max_member(set.width);
+  const double buckets = samples - 1;
+  double share = 0;
+  for (size_t i = 1; i < bounds.size(); ++i) {
+    const Member last = bounds[i];
+    const Member first = (bounds[i - 1] + (i > 1 && bounds[i - 1] != last)) & top;
+    // The bounds ascend as signed numbers, so the bucket that holds 0 wraps around.
+    const auto count = static_cast<double>(first <= last ? count_in_range(set, {first, last})
+                                                         : count_in_range(set, {first, top}) +
+                                                               count_in_range(set, {0, last}));
+    const double room = static_cast<double>((last - first) & top) + 1;
+    share += reconcile(count * buckets / distinct, count / room) / buckets;
+  }
+  return std::min(share, kEnoughBounds / samples);
+}
+
+}  // namespace
+
+void store_profile(const Profile& profile, Width width, VacAttrStats& stats) {
+  double highest = profile.other_frequency;
+  for (const double frequency : profile.frequencies) highest = std::max(highest, frequency);
+  store_slot(stats, STATISTIC_KIND_MCELEM, width, profile.common, profile.frequencies,
+             {profile.other_frequency, highest});
+  const Member extent[] = {profile.extent.first, profile.extent.last};
+  store_slot(stats, STATISTIC_KIND_DECHIST, width, extent, profile.sizes, {profile.mean_size});
+}
+
+Statistics::Statistics(PlannerInfo* root, Node* expression, Oid function) {
+  examine_variable(root, expression, 0, &variable_);
+  visible_ =
+      HeapTupleIsValid(variable_.statsTuple) && statistic_proc_security_check(&variable_, function);
+}
+
+void Statistics::close() { ReleaseVariableStats(variable_); }
+
+std::span<const float> Statistics::numbers(int kind) const {
+  AttStatsSlot slot{};
+  if (visible_)
+    get_attstatsslot(&slot, variable_.statsTuple, kind, InvalidOid, ATTSTATSSLOT_NUMBERS);
+  return {slot.numbers, static_cast<size_t>(slot.nnumbers)};
+}
+
+std::span<const Member> Statistics::members(int kind, Width width) const {
+  AttStatsSlot slot{};
+  if (visible_)
+    get_attstatsslot(&slot, variable_.statsTuple, kind, InvalidOid, ATTSTATSSLOT_VALUES);
+  const std::span found{palloc_array(Member, slot.nvalues), static_cast<size_t>(slot.nvalues)};
+  const int16 size = get_typlen(slot.valuetype);
+  std::transform(slot.values, slot.values + slot.nvalues, found.begin(), [=](Datum value) {
+    if (size == 8) return from_signed(DatumGetInt64(value), width);
+    return from_signed(size == 4 ? DatumGetInt32(value) : DatumGetInt16(value), width);
+  });
+  free_attstatsslot(&slot);
+  return found;
+}
+
+double Statistics::share_not_null() const {
+  if (!HeapTupleIsValid(variable_.statsTuple)) return 1;
+  return 1 - reinterpret_cast<Form_pg_statistic>(GETSTRUCT(variable_.statsTuple))->stanullfrac;
+}
+
+double Statistics::distinct_values() {
+  bool is_default = false;
+  return get_variable_numdistinct(&variable_, &is_default);
+}
+
+std::optional<Profile> Statistics::profile(Width width) const {
+  const auto sizes = numbers(STATISTIC_KIND_DECHIST);
+  const auto frequencies = numbers(STATISTIC_KIND_MCELEM);
+  if (sizes.size() < 2 || frequencies.size() < 2) return {};
+  const size_t count = frequencies.size() - 2;
+  const auto extent = members(STATISTIC_KIND_DECHIST, width);
+  // With no common members there is no array of values, and to ask for it is an error.
+  const auto common = count > 0 ? members(STATISTIC_KIND_MCELEM, width) : std::span<const Member>{};
+  if (extent.size() != 2 || common.size() != count) return {};
+  return Profile{.common = common,
+                 .frequencies = frequencies.first(count),
+                 .other_frequency = frequencies[count],
+                 .extent = {extent[0], extent[1]},
+                 .sizes = sizes.first(sizes.size() - 1),
+                 .mean_size = sizes.back()};
+}
+
+double Statistics::share_in(const Bitmap& set) {
+  const auto common = members(STATISTIC_KIND_MCV, set.width);
+  const auto frequencies = numbers(STATISTIC_KIND_MCV);
+  double share = 0;
+  double rest = share_not_null();
+  auto other_members = static_cast<double>(cardinality(set));
+  for (size_t i = 0; i < std::min(common.size(), frequencies.size()); ++i) {
+    rest -= frequencies[i];
+    if (contains(set, common[i])) {
+      share += frequencies[i];
+      --other_members;
+    }
+  }
+  const double distinct = std::max(distinct_values() - static_cast<double>(common.size()), 1.0);
+  const auto bounds = members(STATISTIC_KIND_HISTOGRAM, set.width);
+  const double of_rest = bounds.size() < 2 ? std::min(other_members / distinct, 1.0)
+                                           : share_of_histogram(set, bounds, distinct);
+  return share + std::max(rest, 0.0) * of_rest;
+}
+
+}  // namespace rb::pg

@@ -1,0 +1,184 @@
+"""The planner's row counts are within a factor of 3, on small tables like the benchmark's."""
+
+import pytest
+from widths import NAMES, both_widths
+
+from harness import value
+
+# ANALYZE reads every row of these tables, so their statistics are the same in each run.
+TABLES = """
+CREATE FUNCTION draw(n bigint, stream int, below int) RETURNS {member} IMMUTABLE
+  RETURN (hashint8extended(n, stream) & 9223372036854775807) % below;
+
+CREATE TABLE users AS SELECT n::{member} AS id, n AS narrow, draw(n, 1, 30) AS city,
+  hashint4(n)::{member} AS hashed FROM generate_series(-5000, 19999) n;
+
+-- Eight of 2,000 tags each. Half of the rows have 5000 too, and some are null or empty.
+CREATE TABLE profiles AS
+SELECT n AS id, CASE n % 20 WHEN 1 THEN NULL WHEN 3 THEN '{{}}' ELSE {rb}_build(
+  ARRAY(SELECT draw(n, k, 2000) FROM generate_series(1, 8) k)) | (5000 + n % 2 * n) END AS b
+FROM generate_series(1, 10000) n;
+
+CREATE TABLE products AS SELECT draw(n, 1, 10000) AS id, {rb}_build_agg(draw(n, 2, 20000)) AS b
+FROM generate_series(1, 50000) n GROUP BY 1;
+
+-- Ids 0-19 hold a third of a million users, 20-59 hold 2%, and 60-99 hold 400 users.
+CREATE TABLE segments AS
+WITH slices AS MATERIALIZED (
+  SELECT k, {rb}_build_agg(draw(n, k, 1000000)) AS b
+  FROM (VALUES (0, 400000), (1, 20000), (2, 400)) sizes (k, size), generate_series(1, size) n
+  GROUP BY k)
+SELECT id, b >> id * 7 AS b FROM generate_series(0, 99) id JOIN slices ON k = (id + 20) / 40;
+
+CREATE FUNCTION segment(int) RETURNS {bitmap} STABLE STRICT LANGUAGE plpgsql
+  AS 'BEGIN RETURN b FROM segments WHERE id = $1; END';
+CREATE FUNCTION spaced(first int, last int, step int) RETURNS {bitmap} IMMUTABLE
+  RETURN (SELECT {rb}_build_agg(n) FROM generate_series(first, last, step) n);
+CREATE FUNCTION hashes(last int) RETURNS {bitmap} IMMUTABLE
+  RETURN (SELECT {rb}_build_agg(hashint4(n)) FROM generate_series(1, last) n);
+ANALYZE users, profiles, products, segments;
+"""
+
+QUERIES = [
+    "profiles WHERE b @> 42",
+    "profiles WHERE 5000 <@ b",
+    "profiles WHERE b @> -1",
+    "profiles WHERE {rb}_contains(b, 5000)",
+    "profiles WHERE NOT b @> 5000",
+    "profiles WHERE b @> '{{42,5000}}'::{bitmap}",
+    "profiles WHERE b @> '{{1,2,3}}'::{bitmap}",
+    "profiles WHERE b @> '{{}}'::{bitmap}",
+    "profiles WHERE b && '{{7,42,1999}}'",
+    "profiles WHERE b && spaced(0, 1999, 10)",
+    "profiles WHERE b && spaced(-9000, -1, 2)",
+    "profiles WHERE b <@ '{{}}'::{bitmap}",
+    "profiles WHERE b <@ spaced(0, 20000, 1)",
+    "profiles WHERE b = '{{}}'",
+    "products WHERE b && spaced(0, 19999, 200)",
+    "products WHERE b && segment(20)",
+    "products WHERE b <@ segment(0)",
+    "products WHERE segment(61) && b",
+    "segments WHERE b @> 123456",
+    "segments WHERE b && spaced(0, 999999, 100000)",
+    "segments WHERE b && segment(61)",
+    "users WHERE id <@ segment(0)",
+    "users WHERE id <@ segment(20)",
+    "users WHERE narrow <@ segment(20)",
+    "users WHERE id <@ spaced(-3000, 3000, 50)",
+    "users WHERE id <@ spaced(-100, 700, 1)",
+    "users WHERE id <@ spaced(50000, 90000, 1)",
+    "users WHERE city <@ '{{1,2,77}}'::{bitmap}",
+    "users WHERE hashed <@ hashes(300)",
+    "users WHERE hashed <@ hashes(15000)",
+    "users u JOIN segments s ON s.b @> u.id WHERE u.city = 7",
+    "users u JOIN products p ON p.b @> u.id WHERE u.city = 7 AND p.id < 300",
+    "users u WHERE city = 7 AND EXISTS (SELECT FROM products p WHERE p.id < 300 AND b @> u.id)",
+    "profiles x JOIN profiles y ON x.b && y.b WHERE x.id < 300 AND y.id < 300",
+    "products p JOIN segments s ON p.b && s.b WHERE p.id < 100",
+    "{rb}_iterate(segment(61))",
+    "products, {rb}_iterate(b)",
+    "(SELECT {rb}_iterate(b) FROM profiles) members",
+]
+
+
+def estimate(db, query):
+    return value(db, f"EXPLAIN (FORMAT JSON) SELECT FROM {query}")[0]["Plan"]["Plan Rows"]
+
+
+@both_widths
+def test_within_a_factor_of_three(db, bits):
+    names = NAMES[bits]._asdict()
+    db.execute(TABLES.format(**names))
+    db.execute("SET max_parallel_workers_per_gather = 0; SET jit = off")
+    misses = {}
+    for template in QUERIES:
+        query = template.format(**names)
+        guess, actual = estimate(db, query), max(value(db, f"SELECT count(*) FROM {query}"), 1)
+        if not actual / 3 <= guess <= actual * 3:
+            misses[query] = (guess, actual)
+    assert misses == {}
+
+
+@pytest.fixture
+def tagged(db):
+    """Every row has member 1, a quarter have member 2, and all have 50 of their own."""
+    db.execute("""
+        CREATE TABLE t AS SELECT n AS id, rb_fill('{1}', n * 100, n * 100 + 50) | (2 + n % 4) AS b
+        FROM generate_series(1, 2000) n;
+        ANALYZE t;
+    """)
+
+
+@pytest.mark.usefixtures("tagged")
+def test_statistics_are_shown_as_those_of_arrays_are(db):
+    members, frequencies, sizes = db.execute("""
+        SELECT most_common_elems::text, most_common_elem_freqs, elem_count_histogram
+        FROM pg_stats WHERE tablename = 't' AND attname = 'b'""").fetchone()
+    assert members == "{1,2,3,4,5}"
+    assert frequencies[:5] == [1, 0.25, 0.25, 0.25, 0.25]
+    assert sizes == [52] * 101
+
+
+@pytest.mark.usefixtures("tagged")
+def test_estimates_tell_nothing_of_rows_that_a_policy_hides(db):
+    role = f"reader_of_{db.info.dbname}"
+    db.execute(f"CREATE ROLE {role}; GRANT SELECT ON t TO {role}; SET ROLE {role}")
+    pairs = [
+        ("t WHERE b @> 1", "t WHERE b @> 9"),
+        ("t WHERE b && '{2}'", "t WHERE b && '{9}'"),
+        ("t WHERE id <@ rb_fill('{}', 0, 500)", "t WHERE id <@ rb_fill('{}', 5000, 5500)"),
+    ]
+    assert all(estimate(db, hit) > 100 * estimate(db, miss) for hit, miss in pairs)
+    assert estimate(db, "t, rb_iterate(b)") == 2000 * 52
+
+    db.execute(f"""RESET ROLE; ALTER TABLE t ENABLE ROW LEVEL SECURITY;
+                   CREATE POLICY few ON t USING (id < 1000); SET ROLE {role}""")
+    assert all(estimate(db, hit) == estimate(db, miss) for hit, miss in pairs)
+    assert estimate(db, "t, rb_iterate(b)") == estimate(db, "t") * 1000
+
+
+@pytest.mark.usefixtures("tagged")
+def test_estimators_pass_over_an_operator_on_other_types(db):
+    db.execute("""
+        CREATE FUNCTION rb_contains(int, int) RETURNS boolean LANGUAGE internal AS 'int4ge';
+        CREATE OPERATOR @> (LEFTARG = int, RIGHTARG = int, FUNCTION = rb_contains,
+                            RESTRICT = rb_predicate_sel, JOIN = rb_predicate_joinsel);
+    """)
+    assert estimate(db, "t WHERE 5 @> id") == 2000 * 0.005
+
+
+@pytest.mark.parametrize(
+    ("rows", "members"),
+    [("NULL", 0), ("'{}'", 0), ("'{-1}'", 1), ("rb64_fill('{}', -70000, 0)", 70000)],
+)
+@pytest.mark.parametrize("count", [1, 50])
+def test_columns_of_one_value(db, rows, members, count):
+    db.execute(f"""
+        CREATE DOMAIN audience AS roaringbitmap64;
+        CREATE TABLE t AS SELECT {rows}::audience AS b FROM generate_series(1, {count}); ANALYZE t;
+    """)
+    assert estimate(db, "t WHERE b <@ rb64_fill('{}', -70000, 0)") == (
+        1 if rows == "NULL" else count
+    )
+    assert estimate(db, "t WHERE b @> -1") == (count if members else 1)
+    if rows != "NULL":
+        assert estimate(db, "t, rb64_iterate(b)") == count * max(members, 1)
+
+
+def test_analyze_reads_little_of_large_values(db):
+    db.execute("""
+        CREATE TABLE t AS
+        WITH tile AS (SELECT rb_build_agg(n * 3) AS b FROM generate_series(0, 21000) n),
+             whole AS MATERIALIZED (
+               SELECT rb_or_agg(b >> k * 65536) AS b FROM tile, generate_series(0, 499) k)
+        SELECT b | (n * 3 + 1) AS b FROM whole, generate_series(1, 5) n;
+    """)
+    table = value(db, "SELECT reltoastrelid FROM pg_class WHERE relname = 't'")
+    fetched = f"SELECT pg_stat_get_xact_blocks_fetched({table})"
+    with db.transaction():
+        before = value(db, fetched)
+        db.execute("ANALYZE t")
+        pages = value(db, fetched) - before
+    assert 0 < pages * 8192 < value(db, f"SELECT pg_relation_size({table})") / 5
+    assert estimate(db, "t WHERE b @> 3000003") == 5
+    assert estimate(db, "t, rb_iterate(b)") == 5 * (500 * 21001 + 1)
