@@ -4,7 +4,6 @@ import csv
 import random
 from pathlib import Path
 
-import pytest
 from defined_hash import defined_hash
 from test_vectors import expand
 from widths import NAMES, both_widths
