@@ -43,15 +43,27 @@ inline uint32_t count_in_bitset(Values values, const Word* words) {
   return count;
 }
 
+// Takes turns among parts of the array, for neighbours often share a word and would have to wait
+// for each other's store.
+template <class Change>
+void change_bits(Values values, uint32_t* words, Change change) {
+  constexpr size_t kParts = 8;
+  const size_t part = values.size() / kParts;
+  const auto take = [=](uint32_t value) { change(words[value / 32], 1U << (value % 32)); };
+  for (size_t i = 0; i < part; ++i) {
+    for (size_t j = 0; j < kParts; ++j) take(values[i + j * part]);
+  }
+  for (const uint16_t value : values.subspan(kParts * part)) take(value);
+}
+
 inline void apply_values(Op op, Values values, uint64_t* words) {
-  // By bytes: neighbouring values then seldom wait for each other's store.
-  auto* bytes = reinterpret_cast<uint8_t*>(words);
+  auto* halves = reinterpret_cast<uint32_t*>(words);
   if (op == Op::Or) {
-    for (const uint32_t value : values) bytes[value / 8] |= 1U << (value % 8);
+    change_bits(values, halves, [](uint32_t& word, uint32_t bit) { word |= bit; });
   } else if (op == Op::Xor) {
-    for (const uint32_t value : values) bytes[value / 8] ^= 1U << (value % 8);
+    change_bits(values, halves, [](uint32_t& word, uint32_t bit) { word ^= bit; });
   } else {
-    for (const uint32_t value : values) bytes[value / 8] &= ~(1U << (value % 8));
+    change_bits(values, halves, [](uint32_t& word, uint32_t bit) { word &= ~bit; });
   }
 }
 

@@ -118,11 +118,12 @@ PageVisit pin_page(Relation table, ChunkScan& scan, ItemPointer& place) {
   return visit;
 }
 
-void prefetch(const PageVisit& visit, size_t part, size_t parts) {
+// GCC takes a function that only prefetches for one without effects, and drops the call.
+[[gnu::always_inline]] inline void prefetch(const PageVisit& visit, size_t part, size_t parts) {
   if (visit.count == 0) return;
   const char* page = BufferGetPage(visit.buffer);
   for (size_t at = part * BLCKSZ / parts; at < (part + 1) * BLCKSZ / parts; at += 64) {
-    __builtin_prefetch(page + at, 0, 2);
+    __builtin_prefetch(page + at);
   }
 }
 
