@@ -7,6 +7,7 @@ extern "C" {
 #include <access/toast_internals.h>
 #include <commands/vacuum.h>
 #include <utils/guc.h>
+#include <utils/rel.h>
 #include <utils/snapmgr.h>
 #include <utils/sortsupport.h>
 #if PG_VERSION_NUM >= 160000
@@ -21,6 +22,14 @@ inline void reserve_setting_prefix(const char* prefix) {
   MarkGUCPrefixReserved(prefix);
 #else
   EmitWarningsOnPlaceholders(prefix);
+#endif
+}
+
+inline auto file_of(Relation table) {
+#if PG_VERSION_NUM >= 160000
+  return table->rd_locator;
+#else
+  return table->rd_node;
 #endif
 }
 

@@ -13,6 +13,8 @@ extern "C" {
 #include <access/relscan.h>
 #include <access/table.h>
 #include <access/tableam.h>
+#include <pgstat.h>
+#include <storage/buf_internals.h>
 #include <storage/bufmgr.h>
 #include <utils/fmgroids.h>
 #include <utils/rel.h>
@@ -97,6 +99,22 @@ class ChunkScan {
   SysScanDesc scan_;
 };
 
+// Pages that were loaded together lie in consecutive buffers, and trying the next one saves a
+// lookup that misses the processor's cache. That does not count as a use, so it is done only where
+// the count is high enough to keep the page.
+Buffer pin_after(Buffer previous, Relation table, BlockNumber block) {
+  if (previous <= 0 || previous == NBuffers) return ReadBuffer(table, block);
+  const Buffer guess = previous + 1;
+  const uint32 state = pg_atomic_read_u32(&GetBufferDescriptor(guess - 1)->state);
+  if (BUF_STATE_GET_USAGECOUNT(state) < 2 ||
+      !ReadRecentBuffer(file_of(table), MAIN_FORKNUM, block, guess)) {
+    return ReadBuffer(table, block);
+  }
+  pgstat_count_buffer_read(table);
+  pgstat_count_buffer_hit(table);
+  return guess;
+}
+
 // The chunks that follow each other on one page, which is pinned.
 struct PageVisit {
   Buffer buffer = InvalidBuffer;
@@ -105,7 +123,7 @@ struct PageVisit {
 };
 
 // Takes `place` and those after it on the same page, and leaves it at the next page's first.
-PageVisit pin_page(Relation table, ChunkScan& scan, ItemPointer& place) {
+PageVisit pin_page(Relation table, ChunkScan& scan, ItemPointer& place, Buffer previous) {
   PageVisit visit;
   if (!place) return visit;
   const BlockNumber block = ItemPointerGetBlockNumber(place);
@@ -114,7 +132,7 @@ PageVisit pin_page(Relation table, ChunkScan& scan, ItemPointer& place) {
     place = scan.next();
   } while (place && ItemPointerGetBlockNumber(place) == block &&
            visit.count < std::size(visit.places));
-  visit.buffer = ReadBuffer(table, block);
+  visit.buffer = pin_after(previous, table, block);
   return visit;
 }
 
@@ -136,8 +154,8 @@ bool read_by_page(Relation table, const Slice& slice) {
   bool expected = true;
 
   // One page ahead is pinned, so that it can come from memory while this one is copied.
-  for (PageVisit ahead = pin_page(table, scan, place); ahead.count > 0;) {
-    const PageVisit visit = std::exchange(ahead, pin_page(table, scan, place));
+  for (PageVisit ahead = pin_page(table, scan, place, InvalidBuffer); ahead.count > 0;) {
+    const PageVisit visit = std::exchange(ahead, pin_page(table, scan, place, ahead.buffer));
     LockBuffer(visit.buffer, BUFFER_LOCK_SHARE);
     for (size_t i = 0; i < visit.count; ++i) {
       prefetch(ahead, i, visit.count);
