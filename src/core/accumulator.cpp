@@ -75,24 +75,36 @@ void Accumulator::move_loose_to_slots() {
   has_new_slots_ = false;
 }
 
-void Accumulator::make_room() {
-  if (loose_.size() < kMinToSettle) return;
-  move_loose_to_slots();
-  if (loose_.size() <= loose_.capacity() / 2) return;
-
-  loose_.settle(op_);
-  Blob::require_fit(loose_.size() * sizeof(Low));
+void Accumulator::give_slots_to_crowds() {
   loose_.visit([&](auto& members) {
     Key crowded = kEndKey;
     in_batches(members.size() - std::min<size_t>(members.size(), kCrowd - 1),
                [&](size_t begin, size_t end) {
                  for (size_t i = begin; i < end; ++i) {
                    const Key key = key_of(members[i]);
-                   if (key == key_of(members[i + kCrowd - 1]) && key != crowded)
+                   if (key == key_of(members[i + kCrowd - 1]) && key != crowded) {
                      new_slot(crowded = key);
+                   }
                  }
                });
-    move_loose_to_slots();
+  });
+  move_loose_to_slots();
+}
+
+void Accumulator::make_room() {
+  if (loose_.size() < kMinToSettle) return;
+  move_loose_to_slots();
+  const size_t before = loose_.size();
+  if (before <= loose_.capacity() / 2) return;
+
+  // Where settling last freed little, it is likely to again, and waits twice as long.
+  if (before >= (settling_pays_ ? 2 : 4) * loose_.settled()) {
+    loose_.settle(op_);
+    Blob::require_fit(loose_.size() * sizeof(Low));
+    give_slots_to_crowds();
+    settling_pays_ = loose_.size() < before - before / 8;
+  }
+  loose_.visit([](auto& members) {
     if (members.size() > members.capacity() / 2) members.reserve(2 * members.capacity());
   });
 }

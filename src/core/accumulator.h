@@ -25,6 +25,11 @@ class Accumulator {
     loose_.add(member);
   }
 
+  // Of the place where the next member goes.
+  void prefetch() {
+    loose_.visit([](auto& members) { rb::prefetch(members.end()); });
+  }
+
   void add(const Bitmap& bitmap);
 
   // Does the work that adding put off. The two functions after it need that, and then allocate
@@ -47,6 +52,7 @@ class Accumulator {
   Slot* slot_for(Key key) const { return table_ ? table_->find(key) : nullptr; }
   Slot& new_slot(Key key);
   void move_loose_to_slots();
+  void give_slots_to_crowds();
   void make_room();
   void intersect(const Bitmap& bitmap);
 
@@ -54,6 +60,7 @@ class Accumulator {
   SlotTable* table_ = nullptr;
   Blob* common_ = nullptr;  // for And
   Op op_;
+  bool settling_pays_ = true;
   bool has_new_slots_ = false;  // under whose keys settled members may still lie loose
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/lone.h"
 #include "core/merge.h"
 
 namespace rb {
@@ -22,10 +23,26 @@ struct Counter {
   }
 };
 
+// True if each side is one array, under the same key.
+struct LonePair {
+  LonePair(const Bitmap& first, const Bitmap& second)
+      : left(as_lone(first)), right(left ? as_lone(second) : Lone{}) {}
+
+  explicit operator bool() const { return right && left.key == right.key; }
+  Key key() const { return left.key; }
+
+  Lone left;
+  Lone right;
+};
+
 Counter count(Op op, const Bitmap& left, const Bitmap& right) {
+  Counter counter{op};
+  if (const LonePair pair{left, right}) {
+    counter.both(pair.key(), pair.left.container(), pair.right.container());
+    return counter;
+  }
   Cursor left_cursor(left);
   Cursor right_cursor(right);
-  Counter counter{op};
   merge(op, left_cursor, right_cursor, counter);
   return counter;
 }
@@ -46,10 +63,18 @@ bool is_subset(Container part, Container whole) {
 }  // namespace
 
 Blob combine(Op op, const Bitmap& left, const Bitmap& right) {
+  if (const LonePair pair{left, right}) {
+    const Container result =
+        combine(op, pair.left.container(), pair.right.container(), Builder::room);
+    return bitmap_of(pair.key(), result, left.width);
+  }
   Cursor left_cursor(left);
   Cursor right_cursor(right);
-  Builder builder{op,
-                  Writer(left.width, expected_size(op, left.source.size(), right.source.size()))};
+  const size_t size = expected_size(op, left.source.size(), right.source.size());
+  Builder builder{op, Writer(left.width, rounded_size(size))};
+  const bool left_is_larger = left.source.size() >= right.source.size();
+  const bool like_left = op == Op::AndNot || left_is_larger == keeps_right(op);
+  builder.writer.expect_directory_of(like_left ? left_cursor : right_cursor);
   merge(op, left_cursor, right_cursor, builder);
   return builder.writer.finish();
 }
@@ -64,6 +89,9 @@ double jaccard_index(const Bitmap& left, const Bitmap& right) {
 }
 
 bool intersects(const Bitmap& left, const Bitmap& right) {
+  if (const LonePair pair{left, right}) {
+    return count_common(pair.left.container(), pair.right.container()) > 0;
+  }
   Cursor a(left);
   Cursor b(right);
   while (!a.done() && !b.done()) {
@@ -78,6 +106,9 @@ bool intersects(const Bitmap& left, const Bitmap& right) {
 }
 
 bool is_subset(const Bitmap& part, const Bitmap& whole) {
+  if (const LonePair pair{part, whole}) {
+    return is_subset(pair.left.container(), pair.right.container());
+  }
   for (Cursor a(part), b(whole); !a.done(); a.next()) {
     b.seek(a.key());
     if (b.key() != a.key() || b.cardinality() < a.cardinality()) return false;

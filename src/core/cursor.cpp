@@ -16,7 +16,7 @@ constexpr Problem kDisorderly =
 
 }  // namespace
 
-Cursor::Cursor(const Bitmap& bitmap) : bitmap_(bitmap) { start(); }
+[[gnu::flatten]] Cursor::Cursor(const Bitmap& bitmap) : bitmap_(bitmap) { start(); }
 
 Cursor::Cursor(const Bitmap& bitmap, Probe probe)
     : bitmap_(bitmap), probing_(bitmap.source.in_memory()) {

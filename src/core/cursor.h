@@ -73,7 +73,7 @@ class Cursor {
   void start();
   void open_bucket(size_t at);
   void open_wide_bucket(size_t at);
-  void next_bucket();
+  [[gnu::noinline]] void next_bucket();
   void seek_forward(Key key);
   void check(Container container) const;
 

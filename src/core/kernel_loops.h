@@ -15,6 +15,12 @@ inline bool is_ascending(Values values) {
   return descends == 0;
 }
 
+inline bool has_value(Values values, uint16_t value) {
+  uint16_t matches = 0;
+  for (const uint16_t other : values) matches |= other == value;
+  return matches != 0;
+}
+
 inline uint32_t count_array_runs(Values values) {
   uint16_t gaps = 0;
   for (size_t i = 1; i < values.size(); ++i) {
@@ -160,6 +166,7 @@ template <template <auto> class Compiled>
 constexpr Kernels make_kernels() {
   return {
       .is_ascending = Compiled<is_ascending>::call,
+      .has_value = Compiled<has_value>::call,
       .count_array_runs = Compiled<count_array_runs>::call,
       .filter_by_array = croaring::filter_by_array,
       .filter_by_bitset = Compiled<filter_by_bitset>::call,

@@ -17,6 +17,7 @@ struct Census {
 struct Kernels {
   // Arrays. Filters keep the values inside the other container (And) or outside it (AndNot).
   bool (*is_ascending)(Values values);
+  bool (*has_value)(Values values, uint16_t value);
   uint32_t (*count_array_runs)(Values values);
   uint32_t (*filter_by_array)(Op op, Values values, Values other, Low* out);
   uint32_t (*filter_by_bitset)(Op op, Values values, const Word* words, Low* out);

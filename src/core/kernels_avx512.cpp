@@ -51,6 +51,16 @@ constexpr Lanes kIndexes{0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13,
   return descents == 0;
 }
 
+[[AVX512]] bool has_value(Values values, uint16_t value) {
+  Mask matches = 0;
+  for (size_t i = 0; i < values.size(); i += kLanes) {
+    const Mask lanes = first_lanes(values.size() - i);
+    matches |= _mm512_mask_cmpeq_epu16_mask(lanes, _mm512_maskz_loadu_epi16(lanes, &values[i]),
+                                            broadcast(value));
+  }
+  return matches != 0;
+}
+
 [[AVX512]] uint32_t count_array_runs(Values values) {
   uint32_t runs = 1;
   for (size_t i = 1; i < values.size(); i += kLanes) {
@@ -73,7 +83,19 @@ constexpr Lanes kIndexes{0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13,
   return _mm512_cmpeq_epu16_mask(wanted, _mm512_permutex2var_epi16(low_half, place, high_half));
 }
 
+// For arrays that fit a vector each: a comparison for each of `values`, and none waits for another.
+[[AVX512]] inline uint32_t filter_few(Op op, Values values, Values other, Low* out) {
+  const Vector table = load_padded(other, 0, broadcast(other[0]));
+  uint32_t count = 0;
+  for (const uint16_t value : values) {
+    out[count] = value;
+    count += (_mm512_cmpeq_epu16_mask(table, broadcast(value)) != 0) == (op == Op::And);
+  }
+  return count;
+}
+
 [[AVX512]] uint32_t filter_by_array(Op op, Values values, Values other, Low* out) {
+  if (values.size() <= 8 && other.size() <= kLanes) return filter_few(op, values, other, out);
   if (values.size() * 128 < other.size()) return croaring::filter_by_array(op, values, other, out);
 
   const Mask invert = op == Op::AndNot ? ~Mask{} : 0;
@@ -199,6 +221,7 @@ struct Avx512<loop> {
 constexpr Kernels make_avx512_kernels() {
   Kernels table = loops::make_kernels<Avx512>();
   table.is_ascending = is_ascending;
+  table.has_value = has_value;
   table.count_array_runs = count_array_runs;
   table.filter_by_array = filter_by_array;
   table.merge_arrays = merge_arrays;

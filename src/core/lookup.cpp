@@ -1,8 +1,16 @@
 #include "core/lookup.h"
 
 #include "core/cursor.h"
+#include "core/lone.h"
 
 namespace rb {
+
+namespace {
+
+// Up to this size, comparing with every value beats a binary search.
+constexpr size_t kMaxBytesToScan = 256;
+
+}  // namespace
 
 bool is_empty(const Bitmap& bitmap) { return Cursor(bitmap).done(); }
 
@@ -23,6 +31,11 @@ uint64_t count_in_range(const Bitmap& bitmap, Range range) {
 }
 
 bool contains(const Bitmap& bitmap, Member member) {
+  if (bitmap.source.size() <= kMaxBytesToScan) {
+    if (const Lone lone = as_lone(bitmap)) {
+      return lone.key == key_of(member) && kernels->has_value(lone.values, low_of(member));
+    }
+  }
   const Cursor cursor(bitmap, {.from = key_of(member)});
   return cursor.key() == key_of(member) && contains(cursor.container(), low_of(member));
 }

@@ -65,8 +65,10 @@ void MemberList::settle(Op op) {
     if (members.size() - settled_ <= kMaxToInsert) {
       members.resize(insert_each(op, members.span(), settled_));
     } else {
-      sort(members.span().subspan(settled_));
-      merge_halves(members.span(), settled_);
+      // A merge costs about as much as sorting, for each member that it moves.
+      const size_t kept = members.size() > 2 * settled_ ? 0 : settled_;
+      sort(members.span().subspan(kept));
+      merge_halves(members.span(), kept);
       members.resize(resolve_repeats(op, members.span()));
     }
     settled_ = members.size();

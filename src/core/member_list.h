@@ -18,6 +18,7 @@ class MemberList {
 
   Width width() const { return width_; }
   size_t size() const { return width_ == Width::Bits64 ? wide_.size() : narrow_.size(); }
+  size_t settled() const { return settled_; }
   size_t capacity() const {
     return width_ == Width::Bits64 ? wide_.capacity() : narrow_.capacity();
   }

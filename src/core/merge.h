@@ -27,6 +27,8 @@ void merge(Op op, Cursor& left, Right& right, Sink& sink) {
 
 // The sink that builds the result.
 struct Builder {
+  alignas(64) static inline ContainerBuffer room;
+
   Op op;
   Writer writer;
 
@@ -38,8 +40,7 @@ struct Builder {
   }
 
   void both(Key key, Container left, Container right) {
-    alignas(64) static ContainerBuffer result;
-    writer.append(key, combine(op, left, right, result));
+    writer.append(key, combine(op, left, right, room));
   }
 };
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "core/container.h"
+#include "core/member.h"
 #include "core/source.h"
 
 namespace rb {
@@ -14,6 +15,10 @@ constexpr uint16_t kCookieWithRuns = 12347;
 
 using BucketCount = uint64_t;
 using BucketHigh = uint32_t;
+
+constexpr size_t first_bucket_at(Width width) {
+  return width == Width::Bits64 ? sizeof(BucketCount) + sizeof(BucketHigh) : 0;
+}
 
 struct Descriptor {
   Low key;

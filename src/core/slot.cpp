@@ -17,6 +17,9 @@ constexpr uint32_t kMaxBytesToMerge = 256;
 // Up to this many unsorted values, inserting each beats a pass through a bitset.
 constexpr uint32_t kMaxToInsert = 24;
 
+// Beyond this many, listing a whole bitset beats looking up each value in it.
+constexpr uint32_t kMaxToWeedUnsorted = 400;
+
 // All zero between calls: nothing that uses it can fail or be cancelled.
 alignas(64) ContainerBuffer tally;
 alignas(64) ContainerBuffer scratch;
@@ -51,11 +54,13 @@ void Slot::add(Op op, Container container) {
 }
 
 void Slot::make_room(Op op, uint32_t more) {
-  if (kind_ == Kind::Array && more <= kMaxArrayValues) weed(op);
+  // The next larger block than this is a bitset's size.
+  constexpr uint32_t kMaxCapacity = kMaxArrayValues / 2;
+  if (kind_ == Kind::Array && more <= kMaxCapacity) weed(op);
 
   // Free space in proportion to the contents spreads the cost of weeding.
   const uint32_t wanted = size_ + more + size_ / 4;
-  if (wanted > kMaxArrayValues) {
+  if (wanted > kMaxCapacity) {
     become_bitset(op);
   } else if (kind_ == Kind::Runs) {
     write_values(settle(op), scratch.values);
@@ -72,9 +77,13 @@ void Slot::reserve_values(uint32_t count) {
   capacity_ = capacity;
 }
 
-// Resolves repeats without sorting.
+// Resolves repeats.
 void Slot::weed(Op op) {
   if (ordered_ == size_) return;
+  if (size_ > kMaxToWeedUnsorted) {
+    settle(op);
+    return;
+  }
   if (kernels->is_ascending({values(), size_})) {
     ordered_ = size_;
     return;

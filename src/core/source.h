@@ -26,6 +26,8 @@ class Source {
 
   size_t size() const { return size_; }
   bool in_memory() const { return end_ - begin_ == size_; }
+  // All the bytes if they are in memory, and otherwise none.
+  Bytes at_hand() const { return {data_, in_memory() ? size_ : 0}; }
   bool holds(size_t offset, size_t length) const { return offset + length <= size_; }
 
   // Valid until the next call to this source. Reading past the end is an error.

@@ -50,6 +50,7 @@ Blob shift(const Bitmap& bitmap, Distance distance) {
 Blob copy_of(const Bitmap& bitmap) {
   Writer writer(bitmap.width, bitmap.source.size());
   Cursor cursor(bitmap);
+  writer.expect_directory_of(cursor);
   writer.append_until(cursor, kEndKey);
   return writer.finish();
 }

@@ -1,6 +1,7 @@
 #include "core/writer.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace rb {
 
@@ -14,6 +15,14 @@ constexpr size_t kMaxGuess = size_t{30} << 20;
 Writer::Writer(Width width, size_t expected_size)
     : out_(std::clamp<size_t>(expected_size, 60, kMaxGuess)), width_(width) {
   if (width == Width::Bits64) out_.put(bucket_count_);
+  bucket_start_ = out_.size();
+  entries_.reserve(std::clamp<size_t>(expected_size / 8, 8, 512));
+}
+
+void Writer::expect_directory_of(const Cursor& cursor) {
+  if (cursor.done()) return;
+  room_ = cursor.directory_.size + (width_ == Width::Bits64 ? sizeof(BucketHigh) : 0);
+  out_.extend(room_);
   bucket_start_ = out_.size();
 }
 
@@ -41,10 +50,15 @@ void Writer::close_bucket() {
   const DirectoryLayout layout{static_cast<uint32_t>(entries_.size()), with_runs_};
   const size_t prefix = width_ == Width::Bits64 ? sizeof(BucketHigh) : 0;
   const size_t payload = out_.size() - bucket_start_;
+  const size_t start = bucket_start_ - std::exchange(room_, 0) + prefix;
+  const size_t end = start + layout.size() + payload;
 
-  out_.extend(prefix + layout.size());
-  uint8_t* bucket = out_.data() + bucket_start_ + prefix;
-  move_bytes(bucket + layout.size(), bucket - prefix, payload);
+  if (end > out_.size()) out_.extend(end - out_.size());
+  uint8_t* bucket = out_.data() + start;
+  if (start + layout.size() != bucket_start_) {
+    move_bytes(bucket + layout.size(), out_.data() + bucket_start_, payload);
+  }
+  out_.truncate(end);
   if (prefix != 0) store(bucket - prefix, bucket_high_);
 
   if (with_runs_) {
@@ -69,23 +83,35 @@ void Writer::close_bucket() {
 
 Blob Writer::finish() {
   if (!entries_.empty() || width_ == Width::Bits32) close_bucket();
+  out_.truncate(out_.size() - room_);
   if (width_ == Width::Bits64) store(out_.data(), bucket_count_);
   entries_.release();
   return out_;
 }
 
-Blob singleton(Member member, Width width) {
-  constexpr DirectoryLayout kLayout{1, false};
-  Blob blob(sizeof(BucketCount) + sizeof(BucketHigh) + kLayout.size() + sizeof(Low));
-  if (width == Width::Bits64) {
-    blob.put<BucketCount>(1);
-    blob.put<BucketHigh>(member >> 32);
+Blob bitmap_of(Key key, Container container, Width width) {
+  if (container.kind == Kind::Runs) {
+    Writer writer(width, container.size() + 32);
+    writer.append(key, container);
+    return writer.finish();
   }
-  blob.put(kCookieWithoutRuns);
-  blob.put(kLayout.count);
-  blob.put<uint32_t>(low_of(key_of(member)));
-  blob.put(kLayout.size());
-  blob.put(low_of(member));
+  if (container.empty()) {
+    Blob blob(sizeof(uint64_t));
+    blob.put<uint64_t>(width == Width::Bits64 ? 0 : kCookieWithoutRuns);
+    return blob;
+  }
+  constexpr DirectoryLayout kLayout{1, false};
+  const size_t size = first_bucket_at(width) + kLayout.size() + container.size();
+  Blob blob(size);
+  uint8_t* bucket = blob.extend(size) + first_bucket_at(width);
+  if (width == Width::Bits64) {
+    store<BucketCount>(blob.data(), 1);
+    store<BucketHigh>(bucket - sizeof(BucketHigh), key >> 16);
+  }
+  store(bucket, kCookieWithoutRuns | uint64_t{kLayout.count} << 32);
+  store<uint32_t>(bucket + kLayout.descriptors(), low_of(key) | (container.cardinality - 1) << 16);
+  store(bucket + kLayout.offsets(), kLayout.size());
+  copy_container(bucket + kLayout.size(), container);
   return blob;
 }
 

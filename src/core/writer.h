@@ -5,10 +5,23 @@
 
 namespace rb {
 
+// Scattered members are each alone in a container, and not worth a call.
+inline void copy_container(uint8_t* to, Container container) {
+  if (container.size() == sizeof(Low)) {
+    store(to, load<uint16_t>(container.data));
+  } else {
+    std::memcpy(to, container.data, container.size());
+  }
+}
+
 class Writer {
  public:
   // `expected_size` is a guess, which saves regrowing.
   explicit Writer(Width width, size_t expected_size = 0);
+
+  // Before the first append: the first directory will be about like the one that `cursor` is in.
+  // Where that is exactly so, the containers need not be moved to make room for it.
+  void expect_directory_of(const Cursor& cursor);
 
   // Keeps the container's kind. An empty one is left out.
   void append(Key key, Container container) {
@@ -16,11 +29,7 @@ class Writer {
     const bool runs = container.kind == Kind::Runs;
     add_entry(key, container.cardinality, runs);
     if (runs) out_.put(container.run_count);
-    if (container.size() == sizeof(Low)) {
-      out_.put(load<uint16_t>(container.data));
-    } else {
-      std::memcpy(out_.extend(container.size()), container.data, container.size());
-    }
+    copy_container(out_.extend(container.size()), container);
   }
 
   // Copies the cursor's containers below `end` as bytes, unread, and leaves it past them.
@@ -59,12 +68,28 @@ class Writer {
 
   // The open bucket's containers are in `out_`; its directory goes in front when it closes.
   Buffer<Entry> entries_;
-  size_t bucket_start_ = 0;
+  size_t bucket_start_ = 0;  // of its containers
+  size_t room_ = 0;          // left in front of them
   BucketHigh bucket_high_ = 0;
   bool with_runs_ = false;
 };
 
-// The set of one member, without a writer's overhead: loads make one for every row.
-Blob singleton(Member member, Width width);
+// A guess at a large result's size, rounded up. Values that grow a little at a time then ask the
+// allocator for the same block, where it would otherwise give pages back and fault them in again.
+constexpr size_t rounded_size(size_t size) {
+  return size < (size_t{64} << 10) ? size : std::bit_ceil(size);
+}
+
+// The set of one container, without a writer's overhead.
+Blob bitmap_of(Key key, Container container, Width width);
+
+inline Blob singleton(Member member, Width width) {
+  const Low value = low_of(member);
+  return bitmap_of(key_of(member), Container::array({&value, 1}), width);
+}
+
+constexpr size_t singleton_size(Width width) {
+  return first_bucket_at(width) + DirectoryLayout{1, false}.size() + sizeof(Low);
+}
 
 }  // namespace rb

@@ -3,21 +3,30 @@
 // The flat form of their state is the portable bytes of the set so far, so one step function adds
 // either a row or another state.
 #include "core/accumulator.h"
+#include "core/lone.h"
 #include "core/lookup.h"
 #include "core/transform.h"
-#include "pg/state.h"
+#include "pg/backlog.h"
 
 namespace rb::pg {
 
 namespace {
 
 struct Sum : Accumulator {
-  using Accumulator::Accumulator;
+  Sum(Op op, Width width, Backlog<Sum>* its_backlog)
+      : Accumulator(op, width), backlog(its_backlog) {}
+
+  void catch_up() {
+    if (backlog) backlog->drain();
+    settle();
+  }
 
   Blob flatten() {
-    settle();
+    catch_up();
     return result();
   }
+
+  Backlog<Sum>* backlog;
 };
 
 using SumState = State<Sum>;
@@ -28,7 +37,7 @@ using SumState = State<Sum>;
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("aggregate state belongs to another operation"));
   }
-  auto* state = create<SumState>(context, context, op, call.width);
+  auto* state = create<SumState>(context, context, op, call.width, Backlog<Sum>::begin(call));
   if (!call.is_null(0)) {
     const Bitmap& so_far = call.bitmap(0);
     state->change([&](Sum& sum) { sum.add(so_far); });
@@ -36,37 +45,48 @@ using SumState = State<Sum>;
   return state;
 }
 
-// `input()` gives what to add. It is called in the row's memory context, and not for a NULL.
-template <class Input>
-Datum step(Call& call, Op op, Input input) {
+template <class Addition>
+[[gnu::always_inline]] inline Datum add_now(Call& call, Op op, const Addition& addition) {
   const NullableDatum before = call.fcinfo->args[0];
-  if (call.is_null(1)) return before.isnull ? call.null() : before.value;
-
   SumState* state = before.isnull ? nullptr : SumState::writable_from(before.value);
   if (!state || state->content().op() != op) [[unlikely]] {
     state = begin_state(call, op);
   }
-  const auto& addition = input();
   state->change([&](Sum& sum) { sum.add(addition); });
   return state->datum();
 }
 
+[[gnu::always_inline]] inline Datum add_member(Call& call, Op op, Member member) {
+  Backlog<Sum>* backlog = Backlog<Sum>::of(call);
+  if (!backlog || call.is_null(0)) return add_now(call, op, member);
+  const Datum state = call.fcinfo->args[0].value;
+  backlog->add(SumState::from_own(state), member);
+  return state;
+}
+
 Datum add_bitmap(Call& call, Op op) {
-  return step(call, op, [&]() -> const Bitmap& { return call.bitmap(1); });
+  if (call.is_null(1)) return unchanged_state(call);
+  const Bitmap& row = call.bitmap(1);
+  if (op != Op::And && row.source.size() <= singleton_size(call.width)) {
+    if (const Lone lone = as_lone(row)) {
+      return add_member(call, op, member_of(lone.key, lone.values[0]));
+    }
+  }
+  return add_now(call, op, row);
 }
 
 // Null if the state is flat. Settling leaves the set as it is, so a read-only state allows it.
 Sum* settled_sum(const Call& call) {
   SumState* state = SumState::from(call.fcinfo->args[0].value);
   if (!state) return nullptr;
-  state->change([](Sum& sum) { sum.settle(); });
+  state->change([](Sum& sum) { sum.catch_up(); });
   return &state->content();
 }
 
 }  // namespace
 
 SQL_FUNCTION(rb_build_step, rb64_build_step) {
-  return step(call, Op::Or, [&] { return call.member(1); });
+  return call.is_null(1) ? unchanged_state(call) : add_member(call, Op::Or, call.member(1));
 }
 
 SQL_FUNCTION(rb_or_step, rb64_or_step) { return add_bitmap(call, Op::Or); }

@@ -60,7 +60,7 @@ SQL_FUNCTION(roaringbitmap_at_least_state_in, roaringbitmap64_at_least_state_in)
 }
 
 SQL_FUNCTION(rb_at_least_step, rb64_at_least_step) {
-  if (skips_row(call)) return AtLeast::unchanged(call);
+  if (skips_row(call)) return unchanged_state(call);
   return AtLeast::step(call, Threshold(call).setting(), kBitmap,
                        [](const CappedCounts&) { return size_t{0}; });
 }

@@ -30,11 +30,6 @@ void require_setting(const Content& content, Bytes setting) {
 template <class Content>
 class Bundled {
  public:
-  // The result of a transition that skips its row.
-  static Datum unchanged(const Call& call) {
-    return call.is_null(0) ? call.null() : call.fcinfo->args[0].value;
-  }
-
   // Adds the bitmap in `argument` to the set that `choose(content)` names. If that is none, the
   // bitmap is not read.
   template <class Choose>
@@ -48,7 +43,7 @@ class Bundled {
   }
 
   static Datum merge(const Call& call) {
-    if (call.is_null(1)) return unchanged(call);
+    if (call.is_null(1)) return unchanged_state(call);
     const Bundle other(bytes_argument(call, 1), call.width);
     Expanded& state = writable(call, other.setting);
     state.change([&](Content& content) { absorb(content, other); });

@@ -89,7 +89,7 @@ SQL_FUNCTION(roaringbitmap_eval_state_in, roaringbitmap64_eval_state_in) {
 }
 
 SQL_FUNCTION(rb_eval_step, rb64_eval_step) {
-  if (skips_row(call)) return Eval::unchanged(call);
+  if (skips_row(call)) return unchanged_state(call);
   return Eval::step(call, bytes_argument(call, kExpression), kBitmap,
                     [&](const GrowingTags& tags) { return tags.number_of_tag(call); });
 }

@@ -20,6 +20,11 @@ namespace rb::pg {
 // context only when a transition returns another state, and ours never do.
 MemoryContext state_context(const Call& call);
 
+// The result of a transition that skips its row.
+inline Datum unchanged_state(const Call& call) {
+  return call.is_null(0) ? call.null() : call.fcinfo->args[0].value;
+}
+
 // `Content` is what is accumulated. `Blob flatten()` gives its flat form, in the current context.
 template <class Content>
 class State {
@@ -40,6 +45,19 @@ class State {
   // The same, if the caller may change it.
   static State* writable_from(Datum datum) {
     return VARATT_IS_EXTERNAL_EXPANDED_RW(DatumGetPointer(datum)) ? from(datum) : nullptr;
+  }
+
+  // The same without reading memory, for what datum() is known to have given.
+  static State* from_own(Datum datum) {
+    return reinterpret_cast<State*>(DatumGetPointer(datum) -
+                                    offsetof(ExpandedObjectHeader, eoh_rw_ptr));
+  }
+
+  void prefetch() const {
+    for (size_t at = 0; at < sizeof(State); at += 64) {
+      rb::prefetch(reinterpret_cast<const char*>(this) + at);
+    }
+    rb::prefetch(reinterpret_cast<const char*>(this + 1) - 1);
   }
 
   Datum datum() { return EOHPGetRWDatum(&header_); }

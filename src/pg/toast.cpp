@@ -3,6 +3,7 @@
 // whatever it does not expect to the usual call.
 #include "pg/toast.h"
 
+#include "core/host.h"
 #include "pg/compat.h"
 
 extern "C" {
@@ -136,12 +137,11 @@ PageVisit pin_page(Relation table, ChunkScan& scan, ItemPointer& place, Buffer p
   return visit;
 }
 
-// GCC takes a function that only prefetches for one without effects, and drops the call.
-[[gnu::always_inline]] inline void prefetch(const PageVisit& visit, size_t part, size_t parts) {
+void prefetch_page(const PageVisit& visit, size_t part, size_t parts) {
   if (visit.count == 0) return;
   const char* page = BufferGetPage(visit.buffer);
   for (size_t at = part * BLCKSZ / parts; at < (part + 1) * BLCKSZ / parts; at += 64) {
-    __builtin_prefetch(page + at);
+    prefetch(page + at);
   }
 }
 
@@ -158,7 +158,7 @@ bool read_by_page(Relation table, const Slice& slice) {
     const PageVisit visit = std::exchange(ahead, pin_page(table, scan, place, ahead.buffer));
     LockBuffer(visit.buffer, BUFFER_LOCK_SHARE);
     for (size_t i = 0; i < visit.count; ++i) {
-      prefetch(ahead, i, visit.count);
+      prefetch_page(ahead, i, visit.count);
       expected = expected && sequence <= slice.last_chunk() &&
                  copy_chunk(slice, sequence++, visit.buffer, visit.places[i], snapshot);
     }

@@ -1,0 +1,45 @@
+// Bitmaps of one array container, as rows of tags or of single members are. Recognizing one takes
+// a tenth of the instructions that opening a cursor does, and on such rows that is most of the
+// work.
+#pragma once
+
+#include "core/bitmap.h"
+#include "core/kernels.h"
+
+namespace rb {
+
+struct Lone {
+  Key key;
+  Values values;
+
+  explicit operator bool() const { return !values.empty(); }
+  Container container() const { return Container::array(values); }
+};
+
+// False for any other shape, and for damaged bytes, which are a cursor's to report.
+inline Lone as_lone(const Bitmap& bitmap) {
+  constexpr DirectoryLayout kLayout{1, false};
+  const size_t prefix = first_bucket_at(bitmap.width);
+  const Bytes bytes = bitmap.source.at_hand();
+  if (bytes.size() < prefix + kLayout.size()) return {};
+
+  const uint8_t* bucket = bytes.data() + prefix;
+  const auto descriptor = *reinterpret_cast<const Descriptor*>(bucket + kLayout.descriptors());
+  const Values values{reinterpret_cast<const Low*>(bucket + kLayout.size()),
+                      descriptor.cardinality()};
+  if (load<uint64_t>(bucket) != (kCookieWithoutRuns | uint64_t{kLayout.count} << 32) ||
+      load<uint32_t>(bucket + kLayout.offsets()) != kLayout.size() ||
+      bytes.size() != prefix + kLayout.size() + values.size_bytes() ||
+      values.size() > kMaxArrayValues) {
+    return {};
+  }
+  Key key = descriptor.key;
+  if (prefix != 0) {
+    if (load<BucketCount>(bytes.data()) != 1) return {};
+    key |= Key{load<BucketHigh>(bucket - sizeof(BucketHigh))} << 16;
+  }
+  if (!bitmap.verified && values.size() > 1 && !kernels->is_ascending(values)) return {};
+  return {key, values};
+}
+
+}  // namespace rb

@@ -1,0 +1,75 @@
+// Hash aggregation over many groups finds each state, and then its members, outside the
+// processor's cache. A backlog adds each member some rows late, when both have been fetched.
+#pragma once
+
+#include "pg/state.h"
+
+extern "C" {
+#include <executor/nodeAgg.h>
+}
+
+namespace rb::pg {
+
+// `Content` has add(Member) and prefetch(). It must drain() the backlog before it is read.
+template <class Content>
+class Backlog {
+ public:
+  // The calling transition's backlog, or null.
+  static Backlog* of(const Call& call) {
+    return static_cast<Backlog*>(call.fcinfo->flinfo->fn_extra);
+  }
+
+  // Gives the transition one if it is sure that each state will be one that it returned. That takes
+  // an aggregate with no initial state, called by the executor itself.
+  static Backlog* begin(const Call& call) {
+    if (Backlog* backlog = of(call)) return backlog;
+    FmgrInfo* site = call.fcinfo->flinfo;
+    const auto* node = reinterpret_cast<AggState*>(call.fcinfo->context);
+    if (!node || !IsA(node, AggState) || node->aggstrategy != AGG_HASHED || !node->curpertrans ||
+        &node->curpertrans->transfn != site || !node->curpertrans->initValueIsNull) {
+      return nullptr;
+    }
+    MemoryContext context = state_context(call);
+    return create<Backlog>(context, context, site);
+  }
+
+  // It goes when the states do.
+  Backlog(MemoryContext context, FmgrInfo* site)
+      : on_reset_{[](void* extra) { *static_cast<void**>(extra) = nullptr; }, &site->fn_extra} {
+    MemoryContextRegisterResetCallback(context, &on_reset_);
+    site->fn_extra = this;
+  }
+
+  void add(State<Content>* state, Member member) {
+    if (end_ - begin_ == kLength) add_oldest();
+    entries_[end_++ % kLength] = {state, member};
+    state->prefetch();
+    if (end_ - begin_ > kLength / 2) {
+      entries_[(end_ - kLength / 2) % kLength].state->content().prefetch();
+    }
+  }
+
+  void drain() {
+    while (begin_ != end_) add_oldest();
+  }
+
+ private:
+  static constexpr size_t kLength = 8;
+
+  struct Entry {
+    State<Content>* state;
+    Member member;
+  };
+
+  void add_oldest() {
+    const Entry entry = entries_[begin_++ % kLength];
+    entry.state->change([=](Content& content) { content.add(entry.member); });
+  }
+
+  MemoryContextCallback on_reset_;
+  size_t begin_ = 0;
+  size_t end_ = 0;
+  Entry entries_[kLength];
+};
+
+}  // namespace rb::pg
