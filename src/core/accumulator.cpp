@@ -67,8 +67,11 @@ Slot& Accumulator::new_slot(Key key) {
 
 void Accumulator::move_loose_to_slots() {
   if (!table_) return;
-  loose_.remove_if(has_new_slots_, [table = *table_, op = op_](Member member) {
-    Slot* slot = table.find(key_of(member));
+  // Ids often come in order, and then one lookup serves many.
+  Key key = kEndKey;
+  Slot* slot = nullptr;
+  loose_.remove_if(has_new_slots_, [&, table = *table_, op = op_](Member member) {
+    if (key_of(member) != key) slot = table.find(key = key_of(member));
     if (slot) slot->add(op, low_of(member));
     return slot != nullptr;
   });

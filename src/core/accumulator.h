@@ -25,6 +25,12 @@ class Accumulator {
     loose_.add(member);
   }
 
+  bool add_if_room(Member member) {
+    if (loose_.size() == loose_.capacity()) return false;
+    loose_.add(member);
+    return true;
+  }
+
   // Of the place where the next member goes.
   void prefetch() {
     loose_.visit([](auto& members) { rb::prefetch(members.end()); });

@@ -26,7 +26,12 @@ class Buffer {
   size_t capacity() const { return capacity_; }
   bool empty() const { return size_ == 0; }
 
-  void push(const T& value) { *extend(1) = value; }
+  void push(const T& value) {
+    if (size_ == capacity_) [[unlikely]] {
+      grow(size_ + 1);
+    }
+    data_[size_++] = value;
+  }
 
   // Adds `count` uninitialized elements and returns the first.
   T* extend(size_t count) {

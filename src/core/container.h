@@ -30,7 +30,8 @@ struct Run {
 using Values = std::span<const Low>;
 using Runs = std::span<const Run>;
 
-enum class Kind : uint8_t { Array, Bitset, Runs };
+// Wide enough to leave a Container without padding, which would be copied in odd pieces.
+enum class Kind : uint16_t { Array, Bitset, Runs };
 
 // The portable format picks between array and bitset by cardinality alone.
 constexpr uint32_t size_without_runs(uint32_t cardinality) {

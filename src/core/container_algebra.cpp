@@ -18,6 +18,14 @@ alignas(64) ContainerBuffer converted;
 // Past this many runs, the merge's unpredictable branches cost more than filling a bitset.
 constexpr uint32_t kMaxRunsToMerge = 512;
 
+// std::swap() would go through memory, and stall on reading as one what was stored in parts.
+void exchange(Container& left, Container& right) {
+  std::swap(left.data, right.data);
+  std::swap(left.cardinality, right.cardinality);
+  std::swap(left.run_count, right.run_count);
+  std::swap(left.kind, right.kind);
+}
+
 uint32_t run_bound(Container container) {
   return container.kind == Kind::Runs ? container.run_count : container.cardinality;
 }
@@ -96,12 +104,12 @@ Container shift_bitset(const Word* words, int32_t distance, ContainerBuffer& out
 Container combine(Op op, Container left, Container right, ContainerBuffer& out) {
   if (left.empty()) return keeps_right(op) ? smallest(right, out) : left;
   if (right.empty()) return keeps_left(op) ? smallest(left, out) : right;
-  if (op != Op::AndNot && left.cardinality > right.cardinality) std::swap(left, right);
+  if (op != Op::AndNot && left.cardinality > right.cardinality) exchange(left, right);
   if (right.full() && op != Op::Xor) {
     return op == Op::AndNot ? Container{} : smallest(op == Op::And ? left : right, out);
   }
 
-  if (op == Op::And && left.kind != Kind::Array) std::swap(left, right);
+  if (op == Op::And && left.kind != Kind::Array) exchange(left, right);
   if (left.kind == Kind::Array && !keeps_right(op)) {
     const uint32_t count = filter(op, left.values(), right, out.values);
     return smallest(Container::array({out.values, count}), out);
@@ -115,16 +123,16 @@ Container combine(Op op, Container left, Container right, ContainerBuffer& out) 
     return combine_as_runs(op, left, right, out);
   }
   // A bitset is copied faster than an array is scattered, so it should be the one to start from.
-  if (op != Op::AndNot && left.kind != Kind::Bitset) std::swap(left, right);
+  if (op != Op::AndNot && left.kind != Kind::Bitset) exchange(left, right);
   return combine_as_bitsets(op, left, right, out);
 }
 
 uint32_t count_common(Container left, Container right) {
-  if (left.cardinality > right.cardinality) std::swap(left, right);
+  if (left.cardinality > right.cardinality) exchange(left, right);
   if (left.empty() || right.full()) return left.cardinality;
   if (left.cardinality == 1) return contains(right, value_at(left, 0));
 
-  if (left.kind != Kind::Array && right.kind == Kind::Array) std::swap(left, right);
+  if (left.kind != Kind::Array && right.kind == Kind::Array) exchange(left, right);
   if (left.kind == Kind::Array) {
     if (right.kind == Kind::Bitset) return kernels->count_in_bitset(left.values(), right.words());
     return filter(Op::And, left.values(), right, converted.values);

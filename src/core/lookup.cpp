@@ -12,7 +12,14 @@ constexpr size_t kMaxBytesToScan = 256;
 
 }  // namespace
 
-bool is_empty(const Bitmap& bitmap) { return Cursor(bitmap).done(); }
+bool is_empty(const Bitmap& bitmap) {
+  const Bytes bytes = bitmap.source.at_hand();
+  if (bytes.size() == sizeof(uint64_t) &&
+      load<uint64_t>(bytes.data()) == empty_bytes(bitmap.width)) {
+    return true;
+  }
+  return Cursor(bitmap).done();
+}
 
 uint64_t cardinality(const Bitmap& bitmap) { return Cursor(bitmap).count_until(kEndKey); }
 

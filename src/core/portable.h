@@ -20,6 +20,11 @@ constexpr size_t first_bucket_at(Width width) {
   return width == Width::Bits64 ? sizeof(BucketCount) + sizeof(BucketHigh) : 0;
 }
 
+// No containers, or no buckets.
+constexpr uint64_t empty_bytes(Width width) {
+  return width == Width::Bits64 ? 0 : kCookieWithoutRuns;
+}
+
 struct Descriptor {
   Low key;
   Low extra;  // the cardinality less one

@@ -49,7 +49,7 @@ class Slot {
   void become_bitset(Op op);
 
   Key key_ : 48;
-  Kind kind_ : 8 = Kind::Array;
+  Kind kind_ : 16 = Kind::Array;
   void* data_ = nullptr;
   uint32_t size_ = 0;      // values appended, or else the cardinality
   uint16_t capacity_ = 0;  // for values

@@ -97,7 +97,7 @@ Blob bitmap_of(Key key, Container container, Width width) {
   }
   if (container.empty()) {
     Blob blob(sizeof(uint64_t));
-    blob.put<uint64_t>(width == Width::Bits64 ? 0 : kCookieWithoutRuns);
+    blob.put(empty_bytes(width));
     return blob;
   }
   constexpr DirectoryLayout kLayout{1, false};

@@ -46,22 +46,25 @@ using SumState = State<Sum>;
 }
 
 template <class Addition>
-[[gnu::always_inline]] inline Datum add_now(Call& call, Op op, const Addition& addition) {
+[[gnu::noinline]] Datum add_now(Call& call, Op op, const Addition& addition) {
   const NullableDatum before = call.fcinfo->args[0];
   SumState* state = before.isnull ? nullptr : SumState::writable_from(before.value);
-  if (!state || state->content().op() != op) [[unlikely]] {
-    state = begin_state(call, op);
-  }
+  if (!state || state->content().op() != op) state = begin_state(call, op);
   state->change([&](Sum& sum) { sum.add(addition); });
   return state->datum();
 }
 
 [[gnu::always_inline]] inline Datum add_member(Call& call, Op op, Member member) {
-  Backlog<Sum>* backlog = Backlog<Sum>::of(call);
-  if (!backlog || call.is_null(0)) return add_now(call, op, member);
-  const Datum state = call.fcinfo->args[0].value;
-  backlog->add(SumState::from_own(state), member);
-  return state;
+  if (call.is_null(0)) return add_now(call, op, member);
+  const Datum before = call.fcinfo->args[0].value;
+  if (Backlog<Sum>* backlog = Backlog<Sum>::of(call)) {
+    backlog->add(SumState::from_own(before), member);
+    return before;
+  }
+  SumState* state = SumState::writable_from(before);
+  const bool added = state && state->content().op() == op &&
+                     state->change_in_place([=](Sum& sum) { return sum.add_if_room(member); });
+  return added ? before : add_now(call, op, member);
 }
 
 Datum add_bitmap(Call& call, Op op) {

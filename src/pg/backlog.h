@@ -1,5 +1,5 @@
 // Hash aggregation over many groups finds each state, and then its members, outside the
-// processor's cache. A backlog adds each member some rows late, when both have been fetched.
+// processor's cache. A backlog gathers some rows, so that the fetches for all of them overlap.
 #pragma once
 
 #include "pg/state.h"
@@ -41,35 +41,30 @@ class Backlog {
   }
 
   void add(State<Content>* state, Member member) {
-    if (end_ - begin_ == kLength) add_oldest();
-    entries_[end_++ % kLength] = {state, member};
-    state->prefetch();
-    if (end_ - begin_ > kLength / 2) {
-      entries_[(end_ - kLength / 2) % kLength].state->content().prefetch();
+    entries_[count_++] = {state, member};
+    if (count_ == std::size(entries_)) [[unlikely]] {
+      drain();
     }
   }
 
-  void drain() {
-    while (begin_ != end_) add_oldest();
+  [[gnu::noinline]] void drain() {
+    const std::span entries(entries_, std::exchange(count_, 0));
+    for (const Entry& entry : entries) entry.state->prefetch();
+    for (const Entry& entry : entries) entry.state->content().prefetch();
+    for (const Entry& entry : entries) {
+      entry.state->change([=](Content& content) { content.add(entry.member); });
+    }
   }
 
  private:
-  static constexpr size_t kLength = 8;
-
   struct Entry {
     State<Content>* state;
     Member member;
   };
 
-  void add_oldest() {
-    const Entry entry = entries_[begin_++ % kLength];
-    entry.state->change([=](Content& content) { content.add(entry.member); });
-  }
-
   MemoryContextCallback on_reset_;
-  size_t begin_ = 0;
-  size_t end_ = 0;
-  Entry entries_[kLength];
+  size_t count_ = 0;
+  Entry entries_[64];
 };
 
 }  // namespace rb::pg

@@ -109,8 +109,8 @@ inline Datum to_datum(uint64_t count) { return Int64GetDatum(static_cast<int64>(
   }
 
 // Begins the one body, of a `Call& call`, that serves a function at both widths.
-#define SQL_FUNCTION(symbol32, symbol64)                    \
-  static Datum symbol32##_body(::rb::pg::Call& call);       \
-  SQL_ENTRY(symbol32, symbol32##_body, ::rb::Width::Bits32) \
-  SQL_ENTRY(symbol64, symbol32##_body, ::rb::Width::Bits64) \
+#define SQL_FUNCTION(symbol32, symbol64)                     \
+  static inline Datum symbol32##_body(::rb::pg::Call& call); \
+  SQL_ENTRY(symbol32, symbol32##_body, ::rb::Width::Bits32)  \
+  SQL_ENTRY(symbol64, symbol32##_body, ::rb::Width::Bits64)  \
   static Datum symbol32##_body(::rb::pg::Call& call)

@@ -72,6 +72,12 @@ class State {
     in_context(header_.eoh_context, [&] { work(content_); });
   }
 
+  // Spares `work` that allocates nothing the switch of contexts. False if it was not done.
+  template <class Work>
+  bool change_in_place(Work work) {
+    return !flat_ && work(content_);
+  }
+
  private:
   // The executor asks for the size, perhaps twice, before it asks for the bytes.
   static Size flat_size(ExpandedObjectHeader* header) {
