@@ -8,34 +8,51 @@
 
 namespace rb {
 
-// Two stacks, for a constant number of merges per row. Newer rows are folded as they come. When
-// the older rows run out, the newer ones are folded again from the last to the first, and each
-// keeps only what it changed, so that memory stays within the size of the frame's rows.
+// Rows that enter between two results, such as the events of one day, make a batch. Batches go
+// through two stacks, for a constant number of merges each. Newer ones are folded as they come.
+// When the older ones run out, the newer are folded again from the last to the first, and each
+// keeps only what it changed, so that memory stays in proportion to the frame's rows.
 class SlidingWindow {
  public:
   SlidingWindow(Op op, Width width) : op_(op), width_(width) {}
 
-  bool empty() const { return older_changes_.empty() && newer_rows_.empty(); }
+  bool empty() const { return size_ == 0; }
 
   void push(const Bitmap& row);
-  void pop();
 
-  // Not for an empty window.
+  // This and the last two are not for an empty window.
+  void pop() { --size_, ++leaving_; }
+
+  // Does the work that pushing and popping put off. The two functions after it need that, and then
+  // allocate nothing that the window keeps.
+  void settle();
   uint64_t cardinality() const;
   Blob result() const;
 
  private:
+  struct Batch {
+    Blob set;           // of all its rows; among the older batches, only what that changed
+    Buffer<Blob> rows;  // if there are several, in case only some of them leave
+
+    size_t size() const { return std::max<size_t>(rows.size(), 1); }
+  };
+
   Bitmap view(const Blob& blob) const { return {blob.bytes(), width_}; }
-  void fold(std::optional<Blob>& sum, Op op, const Bitmap& bitmap) const;
-  Blob change_by(const Blob& row) const;
+  void fold(std::optional<Blob>& sum, Op op, const Blob& set) const;
+  Batch batch_of(std::span<const Blob> rows) const;
+  void push_older(Batch batch);
   void turn_over();
+  void drop_from_oldest();
 
   Op op_;
   Width width_;
-  Buffer<Blob> older_changes_;  // the oldest row's is last
-  Buffer<Blob> newer_rows_;
-  std::optional<Blob> older_sum_;
+  size_t size_ = 0;
+  size_t leaving_ = 0;
+  Buffer<Blob> entering_;
+  Buffer<Batch> newer_;
+  Buffer<Batch> older_;  // the oldest is last
   std::optional<Blob> newer_sum_;
+  std::optional<Blob> older_sum_;
 };
 
 }  // namespace rb

@@ -117,7 +117,7 @@ SQL_FUNCTION(rb_eval_leave, rb64_eval_leave) {
   if (const std::optional<size_t> number = frame.content->number_of_tag(call)) {
     SlidingWindow& rows = frame.content->unions()[*number];
     if (rows.empty()) return call.null();
-    in_context(state_context(call), [&] { rows.pop(); });
+    rows.pop();
   }
   return frame.datum();
 }
@@ -125,7 +125,8 @@ SQL_FUNCTION(rb_eval_leave, rb64_eval_leave) {
 SQL_FUNCTION(rb_eval_window_result, rb64_eval_window_result) {
   const EvalFrame& frame = EvalFrame::of(call);
   if (!frame.content || frame.rows == 0) return call.null();
-  return to_datum(frame.content->select([&](const SlidingWindow& rows) {
+  return to_datum(frame.content->select([&](SlidingWindow& rows) {
+    in_context(state_context(call), [&] { rows.settle(); });
     return rows.empty() ? Writer(call.width).finish() : rows.result();
   }));
 }

@@ -26,6 +26,14 @@ Datum enter_bitmap(Call& call, Op op) {
   return enter(call, op, call.is_null(1) ? nullptr : &call.bitmap(1));
 }
 
+// Null if the frame has nothing but NULLs.
+const SlidingWindow* settled_window(const Call& call) {
+  SlidingWindow* window = window_of(call);
+  if (window->empty()) return nullptr;
+  in_context(state_context(call), [=] { window->settle(); });
+  return window;
+}
+
 }  // namespace
 
 SQL_FUNCTION(rb_or_enter, rb64_or_enter) { return enter_bitmap(call, Op::Or); }
@@ -38,21 +46,25 @@ SQL_FUNCTION(rb_build_enter, rb64_build_enter) {
   return enter(call, Op::Or, &row);
 }
 
-// Rows leave in the order in which they entered, so the value itself is not read.
+// Rows leave in the order in which they entered, so the value itself is not read. NULL has the
+// executor start the frame afresh. That is for a row that never entered, which a function falsely
+// declared stable can bring about.
 SQL_FUNCTION(rb_window_leave, rb64_window_leave) {
   SlidingWindow* window = window_of(call);
-  if (!call.is_null(1)) in_context(state_context(call), [=] { window->pop(); });
+  if (call.is_null(1)) return PointerGetDatum(window);
+  if (window->empty()) return call.null();
+  window->pop();
   return PointerGetDatum(window);
 }
 
 SQL_FUNCTION(rb_window_bitmap, rb64_window_bitmap) {
-  const SlidingWindow* window = window_of(call);
-  return window->empty() ? call.null() : to_datum(window->result());
+  const SlidingWindow* window = settled_window(call);
+  return window ? to_datum(window->result()) : call.null();
 }
 
 SQL_FUNCTION(rb_window_cardinality, rb64_window_cardinality) {
-  const SlidingWindow* window = window_of(call);
-  return window->empty() ? call.null() : to_datum(window->cardinality());
+  const SlidingWindow* window = settled_window(call);
+  return window ? to_datum(window->cardinality()) : call.null();
 }
 
 }  // namespace rb::pg

@@ -258,7 +258,9 @@ void try_aggregates(const Trial& trial) {
     window.push(trial.b);
     window.push(trial.a);
     window.pop();
+    window.settle();
     window.push(trial.b);
+    window.settle();
     return window.result();
   };
   check("SlidingWindow", expected, slide);
