@@ -18,32 +18,42 @@ CREATE TYPE @bitmap@_state (
 );
 COMMENT ON TYPE @bitmap@_state IS 'partial result of an aggregate';
 
+CREATE FUNCTION @rb@_aggregate_support(internal) RETURNS internal
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION @rb@_aggregate_support(internal) IS 'planner support';
+
 CREATE FUNCTION @rb@_build_step(@bitmap@_state, @member@) RETURNS @bitmap@_state
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE;
 COMMENT ON FUNCTION @rb@_build_step(@bitmap@_state, @member@) IS 'aggregate transition';
 
 CREATE FUNCTION @rb@_or_step(@bitmap@_state, @bitmap@) RETURNS @bitmap@_state
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10
+  SUPPORT @rb@_aggregate_support;
 COMMENT ON FUNCTION @rb@_or_step(@bitmap@_state, @bitmap@) IS 'aggregate transition';
 
 CREATE FUNCTION @rb@_or_merge(@bitmap@_state, @bitmap@_state) RETURNS @bitmap@_state
-  AS 'MODULE_PATHNAME', '@rb@_or_step' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 20;
+  AS 'MODULE_PATHNAME', '@rb@_or_step' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 20
+  SUPPORT @rb@_aggregate_support;
 COMMENT ON FUNCTION @rb@_or_merge(@bitmap@_state, @bitmap@_state) IS 'combines partial results';
 
 CREATE FUNCTION @rb@_and_step(@bitmap@_state, @bitmap@) RETURNS @bitmap@_state
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10
+  SUPPORT @rb@_aggregate_support;
 COMMENT ON FUNCTION @rb@_and_step(@bitmap@_state, @bitmap@) IS 'aggregate transition';
 
 CREATE FUNCTION @rb@_and_merge(@bitmap@_state, @bitmap@_state) RETURNS @bitmap@_state
-  AS 'MODULE_PATHNAME', '@rb@_and_step' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 20;
+  AS 'MODULE_PATHNAME', '@rb@_and_step' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 20
+  SUPPORT @rb@_aggregate_support;
 COMMENT ON FUNCTION @rb@_and_merge(@bitmap@_state, @bitmap@_state) IS 'combines partial results';
 
 CREATE FUNCTION @rb@_xor_step(@bitmap@_state, @bitmap@) RETURNS @bitmap@_state
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10
+  SUPPORT @rb@_aggregate_support;
 COMMENT ON FUNCTION @rb@_xor_step(@bitmap@_state, @bitmap@) IS 'aggregate transition';
 
 CREATE FUNCTION @rb@_xor_merge(@bitmap@_state, @bitmap@_state) RETURNS @bitmap@_state
-  AS 'MODULE_PATHNAME', '@rb@_xor_step' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 20;
+  AS 'MODULE_PATHNAME', '@rb@_xor_step' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 20
+  SUPPORT @rb@_aggregate_support;
 COMMENT ON FUNCTION @rb@_xor_merge(@bitmap@_state, @bitmap@_state) IS 'combines partial results';
 
 CREATE FUNCTION @rb@_state_bitmap(@bitmap@_state) RETURNS @bitmap@
