@@ -11,6 +11,7 @@ def cluster(installation):
     with CitusCluster(installation, {"citus.shard_count": 8}) as cluster:
         with cluster.coordinator.connect() as connection:
             connection.execute("CREATE EXTENSION roaringbitmap")
+            connection.execute("CREATE EXTENSION IF NOT EXISTS citus_columnar")
         yield cluster
 
 
