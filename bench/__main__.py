@@ -4,20 +4,23 @@ import argparse
 import os
 import re
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import psycopg
+from engines import ClickHouse
 from psycopg.errors import CannotCoerce, UndefinedFunction, UndefinedObject
 
 from bench import report
 from bench.catalog import HERE, SUITES, Job, read_catalog
 from bench.chart import chart
-from bench.postgres import Database
+from bench.clickhouse import Mirror
+from bench.postgres import SETTINGS, Database
 from bench.report import Result
 from bench.timing import time_in_turn
-from harness import Installation, Server, clear_libpq_environment
+from harness import CitusCluster, Installation, Server, clear_libpq_environment
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -41,17 +44,24 @@ def parse_arguments() -> argparse.Namespace:
 
 
 @contextmanager
-def throwaway_server() -> Iterator[str]:
+def throwaway_server(citus: bool) -> Iterator[str]:
     clear_libpq_environment()
     with Installation() as installation:
         installation.install_extension()
         os.environ["PATH"] = f"{installation.bindir}:{os.environ['PATH']}"
-        with Server(installation, {"shared_buffers": "2GB", "max_wal_size": "8GB"}) as server:
-            yield server.conninfo()
+        settings = {**SETTINGS, "shared_buffers": "2GB", "max_wal_size": "8GB"}
+        if not citus:
+            with Server(installation, settings) as server:
+                yield server.conninfo()
+        elif installation.has_extension("citus"):
+            with CitusCluster(installation, settings) as cluster:
+                yield cluster.coordinator.conninfo()
+        else:
+            sys.exit("Citus is not installed: set PG_CONFIG to a PostgreSQL that has it")
 
 
 class Benchmark:
-    def __init__(self, arguments: argparse.Namespace, conninfo: str) -> None:
+    def __init__(self, arguments: argparse.Namespace, conninfo: str, stack: ExitStack) -> None:
         def database(conninfo: str, users: int) -> Database:
             files = [HERE / "tables.sql", *SUITES.values()]
             catalog = read_catalog(files, seed=arguments.seed, users=users)
@@ -62,9 +72,14 @@ class Benchmark:
         self.ours = database(conninfo, arguments.users)
         self.peer = database(arguments.peer, arguments.users) if arguments.peer else None
         self.tenth = database(conninfo, arguments.users // 10) if arguments.growth else None
+        if "clickhouse" in arguments.suites:
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            self.mirror = Mirror(stack.enter_context(ClickHouse(folder)), folder, self.ours)
 
     def measure(self, suite: str, name: str) -> Result:
         jobs = self.ours.catalog.suites[suite][name]
+        if "clickhouse" in jobs:
+            return self._beside(suite, name, "clickhouse", self.mirror, jobs["clickhouse"])
         if self.peer:
             try:
                 return self._beside(suite, name, "peer", self.peer, jobs.get("peer", jobs["ours"]))
@@ -73,7 +88,7 @@ class Benchmark:
         return self._beside(suite, name, "plain", self.ours, jobs.get("plain"))
 
     def _beside(
-        self, suite: str, name: str, rival: str, place: Database, job: Job | None
+        self, suite: str, name: str, rival: str, place: Database | Mirror, job: Job | None
     ) -> Result:
         jobs = self.ours.catalog.suites[suite][name]
         with ExitStack() as stack:
@@ -93,7 +108,8 @@ def main() -> int:
     results: list[Result] = []
     failures = 0
     with ExitStack() as stack:
-        benchmark = Benchmark(arguments, arguments.ours or stack.enter_context(throwaway_server()))
+        ours = arguments.ours or stack.enter_context(throwaway_server("citus" in arguments.suites))
+        benchmark = Benchmark(arguments, ours, stack)
         catalog = benchmark.ours.catalog
         print(report.HEADER)
         for suite in arguments.suites or ["yardstick"]:

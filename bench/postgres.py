@@ -15,7 +15,7 @@ from psycopg.conninfo import make_conninfo
 from bench.catalog import Catalog, Job
 from bench.timing import Runner, Sample
 
-SETTINGS = "-c max_parallel_workers_per_gather=0 -c jit=off -c work_mem=256MB"
+SETTINGS = {"max_parallel_workers_per_gather": "0", "jit": "off", "work_mem": "256MB"}
 PGBENCH_TRANSACTIONS = 2000
 
 Connection = psycopg.Connection[tuple[Any, ...]]
@@ -25,9 +25,9 @@ class Database:
     """Keeps its tables in `schema`, where later runs find them."""
 
     def __init__(self, conninfo: str, schema: str, catalog: Catalog, data: Path | None) -> None:
-        self.conninfo = make_conninfo(
-            conninfo, options=f"{SETTINGS} -c search_path={schema},public"
-        )
+        settings = {**SETTINGS, "search_path": f"{schema},public"}
+        options = " ".join(f"-c {name}={value}" for name, value in settings.items())
+        self.conninfo = make_conninfo(conninfo, options=options)
         self.catalog = catalog
         self.data = data
         with self.connect() as connection:
@@ -54,6 +54,11 @@ class Database:
                     connection.execute(f"VACUUM (FREEZE, ANALYZE) {table}")
                 connection.execute("CHECKPOINT")
             self.loaded[name] = definition
+
+    def as_csv(self, table: str) -> bytes:
+        self.load(table)
+        with self.connect() as connection:
+            return _copy_out(connection, f"COPY {table} TO STDOUT (FORMAT csv)")
 
     @contextmanager
     def runner(self, job: Job) -> Iterator[Runner]:

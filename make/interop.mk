@@ -11,10 +11,11 @@ PRIVATE_APT = apt-get -qq -o Dir::State::Lists="$$PWD/apt" -o Dir::Cache="$$PWD/
 # Like the compiler, these are conda-forge's only on a machine that has none.
 TASK_JDK = $(if $(shell command -v javac),,provide-jdk)
 TASK_NODE = $(if $(shell command -v npm),,provide-node)
-test-interop engines: export PATH := $(PATH):$(CURDIR)/.deps/jdk/bin:$(CURDIR)/.deps/node/bin
+test-interop engines bench: export PATH := $(PATH):$(CURDIR)/.deps/jdk/bin:$(CURDIR)/.deps/node/bin
 
-test-interop: export NODE_PATH = $(CURDIR)/$(CHDB)/node_modules
+test-interop bench: export NODE_PATH = $(CURDIR)/$(CHDB)/node_modules
 test-interop: engines
+bench: $(if $(findstring clickhouse,$(BENCH_ARGS)),$(CHDB)/provided)
 
 # Downloads take most of the time, so they go side by side.
 .PHONY: engines

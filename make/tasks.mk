@@ -20,7 +20,7 @@ endif
 # A second make starts once the server and the compiler are there to be asked about.
 BUILD_OPTIONS = --no-print-directory --silent PG_CONFIG='$(TASK_PG_CONFIG)' \
   $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
-PYTHON = MAKEFLAGS= PG_CONFIG='$(TASK_PG_CONFIG)' PYTHONPATH=test .deps/python/bin/python
+PYTHON = MAKEFLAGS= PG_CONFIG='$(TASK_PG_CONFIG)' PYTHONPATH=test:test/interop .deps/python/bin/python
 WITH_SERVER = $(PYTHON) -m harness
 
 .PHONY: task-build test test-unit test-regress test-server test-interop test-citus test-versions

@@ -1,0 +1,58 @@
+-- How the time and memory of aggregates grow with groups. Counts are for 20 million users.
+
+-- Three rows in each of 10,000 to 2,000,000 groups, which are hashed.
+-- for label divisor in  10k 2000  100k 200  1m 20  2m 10
+-- define groups_@label@
+CREATE TABLE groups_@label@ AS
+SELECT n % (:users / @divisor@) AS key, draw(n, 1, :users)::int AS id
+FROM generate_series(1, 3 * (:users / @divisor@)) n;
+
+-- for how aggregate in
+--   build "@rb@_build_agg(id)"
+--   or    "@rb@_or_agg(@rb@_build(ARRAY[id::@member@]))"
+-- query @how@_in_@label@_groups@64@
+SELECT sum(@rb@_cardinality(bm)) FROM (SELECT @aggregate@ AS bm FROM groups_@label@ GROUP BY key) g;
+-- setup
+SET LOCAL enable_sort = off;
+-- floor
+SELECT sum(n) FROM (SELECT count(id) AS n FROM groups_@label@ GROUP BY key) g;
+-- setup
+SET LOCAL enable_sort = off;
+-- plain
+SELECT count(*) FROM (SELECT DISTINCT key, id FROM groups_@label@) g;
+
+-- Ids that are close together, that come in order, and that are scattered over the whole range.
+-- for ids rows id in
+--   near      ":users / 4"  "draw(n, 1, :users)"
+--   ordered   ":users / 4"  "n"
+--   repeated  ":users / 4"  "draw(n, 1, 50000)"
+--   scattered ":users / 40" "hashint8extended(n, :seed) >> (64 - @bits@)"
+-- define @ids@_ids@64@
+CREATE TABLE @ids@_ids@64@ AS SELECT n, (@id@)::@member@ AS id FROM generate_series(1, @rows@) n;
+
+-- for split key in  one_group "n / 2147483647"  few_groups "n % 30"  many_groups "n % (:users / 200)"
+-- query @how@_@ids@_@split@@64@
+SELECT sum(@rb@_cardinality(bm)) FROM (SELECT @aggregate@ AS bm FROM @ids@_ids@64@ GROUP BY @key@) g;
+-- setup
+SET LOCAL enable_sort = off;
+-- plain
+SELECT count(*) FROM (SELECT DISTINCT @key@, id FROM @ids@_ids@64@) g;
+
+-- Few large groups of stored bitmaps.
+-- for op keep in  or true  xor "count(*) % 2 = 1"
+-- query @op@_cube_by_category
+SELECT sum(n) FROM (SELECT rb_@op@_cardinality_agg(bm) AS n FROM cube GROUP BY category) g;
+-- plain
+SELECT count(*) FROM (SELECT FROM (SELECT DISTINCT day, channel, category, user_id FROM events) e
+                      GROUP BY category, user_id HAVING @keep@) g;
+
+-- Frames that many rows enter and leave at once.
+-- for input aggregate_of_rows in  events rb_build_agg(user_id)  cube rb_or_agg(bm)
+-- query week_of_@input@
+SELECT sum(rb_cardinality(bm))
+FROM (SELECT @aggregate_of_rows@ OVER week AS bm, day <> lag(day, 1, -1) OVER week AS is_first
+      FROM @input@ WHERE category = 0 WINDOW week AS (ORDER BY day RANGE 6 PRECEDING)) w
+WHERE is_first;
+-- plain
+SELECT count(*) FROM (SELECT DISTINCT day + k, user_id FROM events, generate_series(0, 6) k
+                      WHERE category = 0 AND day + k < 30) w;
