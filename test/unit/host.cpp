@@ -3,6 +3,8 @@
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
+#include <stdexcept>
 #include <unordered_map>
 
 namespace rb {
@@ -26,6 +28,15 @@ void forget(void* block) {
   block_sizes.erase(block);
 }
 
+// The server has a printf of its own, which lacks %td and more.
+bool server_can_print(const char* pattern) {
+  while ((pattern = std::strchr(pattern, '%'))) {
+    pattern += 1 + std::strspn(pattern + 1, "0123456789.*+-lz");
+    if (!std::strchr("%cdfgsuxX", *pattern++)) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 void* host::allocate(size_t size) { return remember(std::malloc(size), size); }
@@ -43,6 +54,7 @@ void host::release(void* block) {
 void host::check_interrupts() {}
 
 const char* host::format(const char* pattern, ...) {
+  if (!server_can_print(pattern)) throw std::invalid_argument(pattern);
   va_list arguments;
   va_start(arguments, pattern);
   char* text = nullptr;
