@@ -17,6 +17,7 @@ extern "C" {
 #include <nodes/pathnodes.h>
 #include <nodes/supportnodes.h>
 #include <optimizer/optimizer.h>
+#include <utils/acl.h>
 #include <utils/builtins.h>
 #include <utils/lsyscache.h>
 #include <utils/syscache.h>
@@ -30,6 +31,14 @@ namespace {
 constexpr const char* kOpNames[] = {"and", "or", "xor", "andnot"};
 
 Node* first_of(const List* list) { return static_cast<Node*>(linitial(list)); }
+
+// A rewrite must neither get around a revoked privilege nor need a new one. Who is planning does
+// not count, for an index's rewritten expressions are cached for all roles.
+bool is_public(Oid function) {
+  return DatumGetBool(
+      DirectFunctionCall3(has_function_privilege_id_id, ObjectIdGetDatum(ACL_ID_PUBLIC),
+                          ObjectIdGetDatum(function), CStringGetTextDatum("EXECUTE")));
+}
 
 // A formula under construction. Its operands are dots until it is complete.
 struct Expression {
@@ -68,11 +77,14 @@ class Simplifier {
     return counted ? formula("formula_cardinality", *counted) : nullptr;
   }
 
-  // Merging a grouped expression into its surroundings would hide it from the grouping.
-  bool is_grouped_by(const Query& query) const {
+  // The planner finds a grouped expression by its shape. A rewrite could hide that, or take on the
+  // shape of another grouping set's key. Grouping by a plain column runs neither risk.
+  bool may_disturb_grouping(const Query& query) const {
     for (int i = 0; i < list_length(query.groupClause); ++i) {
       auto* clause = list_nth_node(SortGroupClause, query.groupClause, i);
-      if (exprType(get_sortgroupclause_expr(clause, query.targetList)) == type_) return true;
+      const Node* key = get_sortgroupclause_expr(clause, query.targetList);
+      if (IsA(key, Var) && !query.groupingSets) continue;
+      if (getBaseType(exprType(key)) == type_) return true;
     }
     return false;
   }
@@ -90,6 +102,7 @@ class Simplifier {
   std::optional<Expression> flatten_call(Oid called, List* arguments, const char* suffix) const {
     for (size_t op = 0; op < std::size(kOpNames); ++op) {
       if (called != function(psprintf("%s%s", kOpNames[op], suffix), {type_, type_})) continue;
+      if (!is_public(called)) break;
       const Expression left = flatten(first_of(arguments));
       const Expression right = flatten(static_cast<Node*>(lsecond(arguments)));
       List* operands = list_concat_copy(left.operands, right.operands);
@@ -101,7 +114,7 @@ class Simplifier {
 
   // Takes apart a formula that an inner call was turned into.
   std::optional<Expression> reopen(const FuncExpr& call) const {
-    if (call.funcid != formula_function("formula")) return {};
+    if (call.funcid != formula_function("formula") || !is_public(call.funcid)) return {};
     const auto* given = reinterpret_cast<Const*>(first_of(call.args));
     if (!IsA(given, Const) || given->constisnull) return {};
     char* program = TextDatumGetCString(given->constvalue);
@@ -136,7 +149,7 @@ class Simplifier {
   }
 
   Node* call_of(Oid function, List* arguments) const {
-    if (!OidIsValid(function)) return nullptr;
+    if (!OidIsValid(function) || !is_public(function)) return nullptr;
     return reinterpret_cast<Node*>(makeFuncExpr(function, call_.funcresulttype, arguments,
                                                 InvalidOid, InvalidOid, COERCE_EXPLICIT_CALL));
   }
@@ -151,9 +164,10 @@ Datum simplify(const Call& call, Node* (Simplifier::*rule)() const) {
   const auto* request =
       reinterpret_cast<SupportRequestSimplify*>(DatumGetPointer(call.fcinfo->args[0].value));
   if (!IsA(request, SupportRequestSimplify)) return PointerGetDatum(nullptr);
+  if (!is_public(request->fcall->funcid)) return PointerGetDatum(nullptr);
   const Simplifier simplifier(*request->fcall, call.width);
   const Query* query = request->root ? request->root->parse : nullptr;
-  if (query && simplifier.is_grouped_by(*query)) return PointerGetDatum(nullptr);
+  if (query && simplifier.may_disturb_grouping(*query)) return PointerGetDatum(nullptr);
   return PointerGetDatum((simplifier.*rule)());
 }
 
