@@ -25,7 +25,7 @@ class Expression {
     std::optional<size_t> offset;  // in bytes
   };
 
-  // Call it once. The expression keeps a copy of `text`, and is of no use after a mistake.
+  // Call it once, with UTF-8. The expression keeps a copy, and is of no use after a mistake.
   std::optional<Mistake> parse(std::string_view text);
 
   std::string_view text() const { return text_; }

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "core/expression.h"
+#include "core/expression_characters.h"
 
 namespace rb {
 
@@ -20,26 +21,7 @@ constexpr Spelling kSpellings[] = {
     {Token::Or, '|', "or"},   {Token::Open, '('},       {Token::Close, ')'},
 };
 
-// What word processors and East Asian keyboards give for spaces, quotes and operators. Taken as
-// part of a tag, these would make it match no row, and the answer would be silently wrong.
-constexpr std::string_view kLookAlikes[] = {"\u00a0", "\u3000", "\u201c", "\u201d", "\uff01",
-                                            "\uff03", "\uff06", "\uff08", "\uff09", "\uff5c"};
-
-bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
-
-// No server encoding uses an ASCII byte within a longer character.
-bool continues_word(std::string_view rest) {
-  if (rest.empty()) return false;
-  const char c = to_lower(rest[0]);
-  if (static_cast<uint8_t>(c) >= 0x80) {
-    return std::ranges::none_of(kLookAlikes, [=](std::string_view look_alike) {
-      return rest.size() >= look_alike.size() &&
-             std::equal(look_alike.begin(), look_alike.end(), rest.begin());
-    });
-  }
-  return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_' || c == '.' || c == ':';
-}
 
 }  // namespace
 
@@ -88,8 +70,9 @@ class Expression::Parser {
       excluded += node.excluded;
       if (!take(joint)) break;
     }
-    if (joint == Token::Xor)
+    if (joint == Token::Xor) {
       return {add({.first_operand = first, .op = Op::Xor}), excluded % 2 != 0};
+    }
     if (excluded == count) return {add({.first_operand = first, .op = Op::Or}), !inverted};
     return {add({.first_operand = first, .op = Op::And}), inverted};
   }
@@ -130,16 +113,17 @@ class Expression::Parser {
   }
 
   void advance() {
-    while (!rest_.empty() && is_space(rest_[0])) rest_.remove_prefix(1);
+    Character next = first_character(rest_);
+    for (; next.role == Role::Space; next = first_character(rest_)) rest_.remove_prefix(next.size);
     token_offset_ = expression_.text_.size() - rest_.size();
     if (rest_.empty()) {
       token_ = Token::End;
-    } else if (continues_word(rest_)) {
+    } else if (next.role == Role::Letter) {
       read_word();
     } else if (rest_[0] == '"') {
       read_quoted();
     } else {
-      read_symbol();
+      read_symbol(next);
     }
   }
 
@@ -151,7 +135,9 @@ class Expression::Parser {
 
   void read_word() {
     const char* start = names_;
-    while (continues_word(rest_)) *names_++ = read_byte();
+    for (Character next; (next = first_character(rest_)).role == Role::Letter;) {
+      for (size_t i = 0; i < next.size; ++i) *names_++ = read_byte();
+    }
     tag_ = {start, names_};
     token_ = Token::Tag;
     for (const Spelling& spelling : kSpellings) {
@@ -174,20 +160,25 @@ class Expression::Parser {
     fail_syntax("The quoted tag has no closing quote.");
   }
 
-  void read_symbol() {
-    const Spelling* found = std::ranges::find(kSpellings, read_byte(), &Spelling::symbol);
+  void read_symbol(Character character) {
+    const Spelling* found = std::ranges::find(kSpellings, rest_[0], &Spelling::symbol);
     if (found == std::end(kSpellings)) {
-      fail_syntax("This character is neither an operator nor allowed in an unquoted tag.",
-                  "Write such a tag in double quotes. To subtract, write \"and not\".");
+      fail_syntax(host::format("U+%04X, %s, is neither an operator nor allowed in an unquoted tag.",
+                               character.code, character.name),
+                  character.hint);
     } else {
       token_ = found->token;
+      read_byte();
     }
   }
 
   void fail_expecting(const char* expected) {
     if (mistake_) return;
     fail_syntax(host::format("Expected %s%s.", expected,
-                             token_ == Token::End ? ", but the expression ends" : ""));
+                             token_ == Token::End ? ", but the expression ends" : ""),
+                token_ == Token::Tag   ? "Write a tag that has a space in double quotes."
+                : token_ == Token::Not ? "To subtract, write \"and not\"."
+                                       : nullptr);
   }
 
   void fail_syntax(const char* detail, const char* hint = nullptr) {

@@ -18,15 +18,33 @@ std::string_view as_text(Bytes bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
+// The parser must tell letters from punctuation, so expressions and tags are kept in UTF-8.
+// SQL_ASCII has no conversions, and its bytes are taken as they are.
+int parser_encoding() { return GetDatabaseEncoding() == PG_SQL_ASCII ? PG_SQL_ASCII : PG_UTF8; }
+
+Bytes text_argument(const Call& call, int number) {
+  const Bytes bytes = bytes_argument(call, number);
+  const std::string_view text = as_text(bytes);
+  const char* converted =
+      pg_server_to_any(text.data(), static_cast<int>(text.size()), parser_encoding());
+  if (converted == text.data()) return bytes;
+  return {reinterpret_cast<const uint8_t*>(converted), std::strlen(converted)};
+}
+
+const char* in_server_encoding(std::string_view text) {
+  return pg_any_to_server(pnstrdup(text.data(), text.size()), static_cast<int>(text.size()),
+                          parser_encoding());
+}
+
 // Clients show an internal query with a mark at the position.
 int point_at(std::string_view text, size_t offset) {
-  internalerrquery(pnstrdup(text.data(), text.size()));
-  return internalerrposition(pg_mbstrlen_with_len(text.data(), static_cast<int>(offset)) + 1);
+  internalerrquery(in_server_encoding(text));
+  return internalerrposition(pg_mbstrlen(in_server_encoding({text.data(), offset})) + 1);
 }
 
 Expression parse(std::string_view text) {
   // One that comes in a state has not been through the server's check.
-  pg_verifymbstr(text.data(), static_cast<int>(text.size()), false);
+  pg_verify_mbstr(parser_encoding(), text.data(), static_cast<int>(text.size()), false);
 
   Expression expression;
   const std::optional<Expression::Mistake> mistake = expression.parse(text);
@@ -52,7 +70,7 @@ struct Tags : Audience<Union> {
   }
 
   std::optional<size_t> number_of_tag(const Call& call) const {
-    return this->expression().find(as_text(bytes_argument(call, kTag)));
+    return this->expression().find(as_text(text_argument(call, kTag)));
   }
 };
 
@@ -90,7 +108,7 @@ SQL_FUNCTION(roaringbitmap_eval_state_in, roaringbitmap64_eval_state_in) {
 
 SQL_FUNCTION(rb_eval_step, rb64_eval_step) {
   if (skips_row(call)) return unchanged_state(call);
-  return Eval::step(call, bytes_argument(call, kExpression), kBitmap,
+  return Eval::step(call, text_argument(call, kExpression), kBitmap,
                     [&](const GrowingTags& tags) { return tags.number_of_tag(call); });
 }
 
@@ -100,7 +118,7 @@ SQL_FUNCTION(rb_eval_result, rb64_eval_result) { return Eval::result(call); }
 SQL_FUNCTION(rb_eval_enter, rb64_eval_enter) {
   EvalFrame& frame = EvalFrame::of(call);
   if (skips_row(call)) return frame.datum();
-  const auto& tags = frame.admit_row(call, bytes_argument(call, kExpression));
+  const auto& tags = frame.admit_row(call, text_argument(call, kExpression));
   if (const std::optional<size_t> number = tags.number_of_tag(call)) {
     const Bitmap& row = call.bitmap(kBitmap);
     in_context(state_context(call), [&] { tags.unions()[*number].push(row); });
