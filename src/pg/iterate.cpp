@@ -1,46 +1,44 @@
-// A bitmap as rows, made one at a time, so that a LIMIT stops the work.
+// A bitmap's members as rows.
+#include "core/descent.h"
 #include "core/listing.h"
-#include "pg/call.h"
-
-extern "C" {
-#include <funcapi.h>
-}
+#include "pg/rows.h"
 
 namespace rb::pg {
 
 namespace {
 
-struct Iteration {
-  Iteration(Datum datum, Width width)
-      : operand(datum, width, Operand::Lifetime::Own), listing(operand.bitmap()) {}
+class Ascent {
+ public:
+  explicit Ascent(const Bitmap& bitmap) : listing_(bitmap) {}
 
-  Operand operand;
-  Listing listing;
-  Values rest;
+  std::optional<Member> next() {
+    if (rest_.empty()) [[unlikely]] {
+      if (!listing_.advance()) return {};
+      rest_ = listing_.values();
+    }
+    const Member member = listing_.base() + rest_.front();
+    rest_ = rest_.subspan(1);
+    return member;
+  }
+
+ private:
+  Listing listing_;
+  Values rest_;
+};
+
+template <class Order>
+struct MemberRows : RowSource, Order {
+  explicit MemberRows(const Call& call) : RowSource(call), Order(operand.bitmap()) {}
+
+  static Datum row(const Call& call, Member member) { return call.member_result(member); }
 };
 
 }  // namespace
 
-SQL_FUNCTION(rb_iterate, rb64_iterate) {
-  FunctionCallInfo fcinfo = call.fcinfo;
-  if (SRF_IS_FIRSTCALL()) {
-    FuncCallContext* rows = SRF_FIRSTCALL_INIT();
-    rows->user_fctx = in_context(rows->multi_call_memory_ctx, [&] {
-      return create<Iteration>(CurrentMemoryContext, PG_GETARG_DATUM(0), call.width);
-    });
-  }
-  auto* rows = static_cast<FuncCallContext*>(fcinfo->flinfo->fn_extra);
-  Listing& listing = static_cast<Iteration*>(rows->user_fctx)->listing;
-  Values& rest = static_cast<Iteration*>(rows->user_fctx)->rest;
-  if (rest.empty()) {
-    if (!in_context(rows->multi_call_memory_ctx, [&] { return listing.advance(); })) {
-      SRF_RETURN_DONE(rows);
-    }
-    rest = listing.values();
-  }
-  const Member member = listing.base() + rest.front();
-  rest = rest.subspan(1);
-  SRF_RETURN_NEXT(rows, call.member_result(member));
+SQL_FUNCTION(rb_iterate, rb64_iterate) { return next_row<MemberRows<Ascent>>(call); }
+
+SQL_FUNCTION(rb_iterate_decrement, rb64_iterate_decrement) {
+  return next_row<MemberRows<Descent>>(call);
 }
 
 }  // namespace rb::pg

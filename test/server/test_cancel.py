@@ -38,6 +38,8 @@ CALLS = [
     "$b << 65536",
     "{rb}_select($b, 60000)",
     "{rb}_runoptimize($b)",
+    "{rb}_sample($b, 30000)",
+    "{rb}_describe($b)",
     "{rb}_hash($b)",
     "{rb}_to_array($b)",
     "{rb}_build($members)",
