@@ -1,6 +1,7 @@
 #include "core/accumulator.h"
 
 #include <new>
+#include <utility>
 
 #include "core/algebra.h"
 #include "core/conversion.h"
@@ -18,6 +19,9 @@ constexpr uint32_t kCrowd = 24;
 // A list this short is not worth sorting to save room.
 constexpr size_t kMinToSettle = 64;
 
+// Past this size, merging costs more than what it may save in setting up slots.
+constexpr size_t kMaxBytesToMerge = size_t{32} * 1024;
+
 template <class T, class... Arguments>
 T* create(Arguments... arguments) {
   return new (host::allocate(sizeof(T))) T(arguments...);
@@ -27,9 +31,18 @@ T* create(Arguments... arguments) {
 
 void Accumulator::add(const Bitmap& bitmap) {
   if (op_ == Op::And) {
-    intersect(bitmap);
-    return;
+    if (!decided_) merge(bitmap);
+    decided_ = is_empty(whole());
+  } else if (merges_left_ > 0 && bitmap.source.size() <= kMaxBytesToMerge && !is_spread()) {
+    --merges_left_;
+    merge(bitmap);
+  } else {
+    spread_whole();
+    spread(bitmap);
   }
+}
+
+void Accumulator::spread(const Bitmap& bitmap) {
   for (Cursor cursor(bitmap); !cursor.done(); cursor.next()) {
     const Key key = cursor.key();
     const Container container = cursor.container();
@@ -47,16 +60,26 @@ void Accumulator::add(const Bitmap& bitmap) {
   }
 }
 
-void Accumulator::intersect(const Bitmap& bitmap) {
-  if (!common_) {
-    common_ = create<Blob>(copy_of(bitmap));
-    return;
+Bitmap Accumulator::whole() const { return {whole_->bytes(), width()}; }
+
+void Accumulator::merge(const Bitmap& bitmap) {
+  if (!whole_) {
+    whole_ = create<Blob>(copy_of(bitmap));
+  } else {
+    std::exchange(*whole_, combine(op_, whole(), bitmap)).release();
   }
-  const Bitmap common(common_->bytes(), width());
-  if (is_empty(common)) return;
-  const Blob smaller = combine(Op::And, common, bitmap);
-  common_->release();
-  *common_ = smaller;
+}
+
+void Accumulator::spread_whole() {
+  if (!whole_) return;
+  spread(whole());
+  release_whole();
+}
+
+void Accumulator::release_whole() {
+  if (!whole_) return;
+  whole_->release();
+  host::release(std::exchange(whole_, nullptr));
 }
 
 Slot& Accumulator::new_slot(Key key) {
@@ -113,12 +136,15 @@ void Accumulator::make_room() {
 }
 
 void Accumulator::settle() {
+  if (!is_spread()) return;
+  spread_whole();
   move_loose_to_slots();
   loose_.settle(op_);
 }
 
 uint64_t Accumulator::cardinality() {
-  if (common_) return rb::cardinality(Bitmap(common_->bytes(), width()));
+  if (decided_) return 0;
+  if (whole_) return rb::cardinality(whole());
   uint64_t count = loose_.size();
   if (!table_) return count;
   for (size_t i = 0; Slot & slot : table_->slots()) {
@@ -129,7 +155,11 @@ uint64_t Accumulator::cardinality() {
 }
 
 Blob Accumulator::result() {
-  if (common_) return copy_of(Bitmap(common_->bytes(), width()));
+  if (whole_) {
+    // A growing window wants a result for each row, which costs as much as a merge.
+    merges_left_ = 1;
+    return op_ == Op::And ? copy_of(whole()) : optimize(whole());
+  }
   Buffer<Key> keys;
   size_t expected_size = 10 * loose_.size() + 32;
   for (Slot& slot : table_ ? table_->slots() : std::span<Slot>{}) {
@@ -157,10 +187,7 @@ void Accumulator::release() {
     table_->release();
     host::release(table_);
   }
-  if (common_) {
-    common_->release();
-    host::release(common_);
-  }
+  release_whole();
   *this = Accumulator(op_, width());
 }
 

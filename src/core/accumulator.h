@@ -6,8 +6,10 @@
 
 namespace rb {
 
-// For Or and Xor, a key with few members keeps them in one loose list, at 4 or 8 bytes each, and
-// a crowded key has a slot. Small groups and scattered ids thus never pay for a key.
+// An intersection is one whole bitmap, into which each input is merged. Or and Xor begin so too,
+// for many groups have only a row or two, and then spread out: a key with few members keeps them in
+// one loose list, at 4 or 8 bytes each, and a crowded key has a slot. Small groups and scattered
+// ids thus never pay for a key.
 //
 // Its memory is the host's current memory, at whichever call needs more.
 class Accumulator {
@@ -16,6 +18,9 @@ class Accumulator {
 
   Op op() const { return op_; }
   Width width() const { return loose_.width(); }
+
+  // An intersection that has become empty stays so.
+  bool is_decided() const { return decided_; }
 
   // Not for And.
   void add(Member member) {
@@ -60,12 +65,20 @@ class Accumulator {
   void move_loose_to_slots();
   void give_slots_to_crowds();
   void make_room();
-  void intersect(const Bitmap& bitmap);
+
+  bool is_spread() const { return table_ || loose_.size() > 0; }
+  Bitmap whole() const;
+  void merge(const Bitmap& bitmap);
+  void spread(const Bitmap& bitmap);
+  void spread_whole();
+  void release_whole();
 
   MemberList loose_;
   SlotTable* table_ = nullptr;
-  Blob* common_ = nullptr;  // for And
+  Blob* whole_ = nullptr;
   Op op_;
+  uint8_t merges_left_ = 2;
+  bool decided_ = false;
   bool settling_pays_ = true;
   bool has_new_slots_ = false;  // under whose keys settled members may still lie loose
 };

@@ -16,8 +16,8 @@ struct Lone {
   Container container() const { return Container::array(values); }
 };
 
-// False for any other shape, and for damaged bytes, which are a cursor's to report.
-inline Lone as_lone(const Bitmap& bitmap) {
+// False for any other shape. Only the directory is checked.
+inline Lone peek_lone(const Bitmap& bitmap) {
   constexpr DirectoryLayout kLayout{1, false};
   const size_t prefix = first_bucket_at(bitmap.width);
   const Bytes bytes = bitmap.source.at_hand();
@@ -38,8 +38,22 @@ inline Lone as_lone(const Bitmap& bitmap) {
     if (load<BucketCount>(bytes.data()) != 1) return {};
     key |= Key{load<BucketHigh>(bucket - sizeof(BucketHigh))} << 16;
   }
-  if (!bitmap.verified && values.size() > 1 && !kernels->is_ascending(values)) return {};
   return {key, values};
+}
+
+// False too for damaged values, which are a cursor's to report.
+inline Lone as_lone(const Bitmap& bitmap) {
+  const Lone lone = peek_lone(bitmap);
+  const bool sound =
+      bitmap.verified || lone.values.size() <= 1 || kernels->is_ascending(lone.values);
+  return sound ? lone : Lone{};
+}
+
+// The bytes that every writer gives the empty set.
+inline bool is_plainly_empty(const Bitmap& bitmap) {
+  const Bytes bytes = bitmap.source.at_hand();
+  return bytes.size() == sizeof(uint64_t) &&
+         load<uint64_t>(bytes.data()) == empty_bytes(bitmap.width);
 }
 
 }  // namespace rb

@@ -13,15 +13,13 @@ constexpr size_t kMaxBytesToScan = 256;
 }  // namespace
 
 bool is_empty(const Bitmap& bitmap) {
-  const Bytes bytes = bitmap.source.at_hand();
-  if (bytes.size() == sizeof(uint64_t) &&
-      load<uint64_t>(bytes.data()) == empty_bytes(bitmap.width)) {
-    return true;
-  }
-  return Cursor(bitmap).done();
+  return is_plainly_empty(bitmap) || (!peek_lone(bitmap) && Cursor(bitmap).done());
 }
 
-uint64_t cardinality(const Bitmap& bitmap) { return Cursor(bitmap).count_until(kEndKey); }
+uint64_t cardinality(const Bitmap& bitmap) {
+  if (const Lone lone = peek_lone(bitmap)) return lone.values.size();
+  return is_plainly_empty(bitmap) ? 0 : Cursor(bitmap).count_until(kEndKey);
+}
 
 uint64_t count_in_range(const Bitmap& bitmap, Range range) {
   if (range.empty()) return 0;

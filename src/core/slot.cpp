@@ -12,7 +12,7 @@ namespace rb {
 namespace {
 
 // Runs are merged as they come while that is cheap, so that long ones never become bitsets.
-constexpr uint32_t kMaxBytesToMerge = 256;
+constexpr uint32_t kMaxBytesToMerge = 128;
 
 // Up to this many unsorted values, inserting each beats a pass through a bitset.
 constexpr uint32_t kMaxToInsert = 24;
@@ -29,7 +29,9 @@ alignas(64) ContainerBuffer scratch;
 void Slot::add(Op op, Container container) {
   if (kind_ != Kind::Bitset && (kind_ == Kind::Runs || container.kind == Kind::Runs)) {
     const uint32_t own_bytes = kind_ == Kind::Runs ? 4 * ordered_ : 2 * size_;
-    if (size_ == 0 || own_bytes + container.size() <= kMaxBytesToMerge || container.full()) {
+    const uint32_t cheap_bytes = kMaxBytesToMerge + 2 * container.size();
+    if (size_ == 0 || container.full() ||
+        (own_bytes <= cheap_bytes && container.size() < kBitsetBytes / 8)) {
       assign(combine(op, settle(op), container, scratch));
       return;
     }
@@ -132,9 +134,17 @@ Container Slot::settle(Op op) {
   if (size_ == kUncounted) size_ = kernels->count_bits(static_cast<Word*>(data_), kBitsetWords);
   if (kind_ != Kind::Array) return {data_, size_, ordered_, kind_};
 
-  if (size_ - ordered_ <= kMaxToInsert) {
+  const Values head{values(), ordered_};
+  const Values tail{values() + ordered_, size_ - ordered_};
+  if (tail.empty()) return Container::array(head);
+  if (kernels->is_ascending(tail)) {
+    if (!head.empty() && head.back() >= tail.front()) {
+      size_ = kernels->merge_arrays(op, head, tail, scratch.values);
+      std::memcpy(data_, scratch.values, size_ * sizeof(Low));
+    }
+  } else if (tail.size() <= kMaxToInsert) {
     size_ = insert_each(op, std::span{values(), size_}, ordered_);
-  } else if (!kernels->is_ascending({values(), size_})) {
+  } else {
     kernels->apply_values(op, {values(), size_}, tally.words);
     size_ = kernels->list_bits(tally.bitset, scratch.values);
     std::memcpy(data_, scratch.values, size_ * sizeof(Low));

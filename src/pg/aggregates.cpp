@@ -33,7 +33,7 @@ using SumState = State<Sum>;
 
 [[gnu::noinline]] SumState* begin_state(Call& call, Op op) {
   MemoryContext context = state_context(call);
-  if (!call.is_null(0) && SumState::writable_from(call.fcinfo->args[0].value)) {
+  if (!call.is_null(0) && SumState::writable_from(call.datum(0))) {
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("aggregate state belongs to another operation"));
   }
@@ -56,7 +56,7 @@ template <class Addition>
 
 [[gnu::always_inline]] inline Datum add_member(Call& call, Op op, Member member) {
   if (call.is_null(0)) return add_now(call, op, member);
-  const Datum before = call.fcinfo->args[0].value;
+  const Datum before = call.datum(0);
   if (Backlog<Sum>* backlog = Backlog<Sum>::of(call)) {
     backlog->add(SumState::from_own(before), member);
     return before;
@@ -69,6 +69,10 @@ template <class Addition>
 
 Datum add_bitmap(Call& call, Op op) {
   if (call.is_null(1)) return unchanged_state(call);
+  if (op == Op::And && !call.is_null(0)) {
+    SumState* state = SumState::writable_from(call.datum(0));
+    if (state && state->content().is_decided()) return call.datum(0);
+  }
   const Bitmap& row = call.bitmap(1);
   if (op != Op::And && row.source.size() <= singleton_size(call.width)) {
     if (const Lone lone = as_lone(row)) {
@@ -80,7 +84,7 @@ Datum add_bitmap(Call& call, Op op) {
 
 // Null if the state is flat. Settling leaves the set as it is, so a read-only state allows it.
 Sum* settled_sum(const Call& call) {
-  SumState* state = SumState::from(call.fcinfo->args[0].value);
+  SumState* state = SumState::from(call.datum(0));
   if (!state) return nullptr;
   state->change([](Sum& sum) { sum.catch_up(); });
   return &state->content();
