@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "core/lone.h"
+#include "core/conversion.h"
+#include "core/few.h"
 #include "core/merge.h"
 
 namespace rb {
@@ -23,26 +24,14 @@ struct Counter {
   }
 };
 
-// True if each side is one array, under the same key.
-struct LonePair {
-  LonePair(const Bitmap& first, const Bitmap& second)
-      : left(as_lone(first)), right(left ? as_lone(second) : Lone{}) {}
-
-  explicit operator bool() const { return right && left.key == right.key; }
-  Key key() const { return left.key; }
-
-  Lone left;
-  Lone right;
-};
-
 Counter count(Op op, const Bitmap& left, const Bitmap& right) {
-  Counter counter{op};
-  if (const LonePair pair{left, right}) {
-    counter.both(pair.key(), pair.left.container(), pair.right.container());
-    return counter;
+  if (const FewPair few{left, right}) {
+    const uint64_t common = std::popcount(few.matches);
+    return {op, result_count(op, few.left.values.size(), few.right.values.size(), common), common};
   }
   Cursor left_cursor(left);
   Cursor right_cursor(right);
+  Counter counter{op};
   merge(op, left_cursor, right_cursor, counter);
   return counter;
 }
@@ -60,14 +49,19 @@ bool is_subset(Container part, Container whole) {
   return count_common(part, whole) == part.cardinality;
 }
 
-}  // namespace
-
-Blob combine(Op op, const Bitmap& left, const Bitmap& right) {
-  if (const LonePair pair{left, right}) {
-    const Container result =
-        combine(op, pair.left.container(), pair.right.container(), Builder::room);
-    return bitmap_of(pair.key(), result, left.width);
+Container combine(Op op, const FewPair& few, ContainerBuffer& out) {
+  if (keeps_right(op)) return combine(op, few.left.container(), few.right.container(), out);
+  const uint64_t all = (uint64_t{1} << few.left.values.size()) - 1;
+  size_t count = 0;
+  for (uint64_t kept = op == Op::And ? few.matches : all ^ few.matches; kept != 0;
+       kept &= kept - 1) {
+    out.values[count++] = few.left.values[std::countr_zero(kept)];
   }
+  return count == 0 ? Container{} : smallest(Container::array({out.values, count}), out);
+}
+
+// These two stay out of line, so that a pair of few members does not pay for their frames.
+[[gnu::noinline]] Blob combine_by_cursors(Op op, const Bitmap& left, const Bitmap& right) {
   Cursor left_cursor(left);
   Cursor right_cursor(right);
   const size_t size = expected_size(op, left.source.size(), right.source.size());
@@ -79,19 +73,7 @@ Blob combine(Op op, const Bitmap& left, const Bitmap& right) {
   return builder.writer.finish();
 }
 
-uint64_t count_combined(Op op, const Bitmap& left, const Bitmap& right) {
-  return count(op, left, right).result;
-}
-
-double jaccard_index(const Bitmap& left, const Bitmap& right) {
-  const Counter counter = count(Op::Or, left, right);
-  return static_cast<double>(counter.common) / static_cast<double>(counter.result);
-}
-
-bool intersects(const Bitmap& left, const Bitmap& right) {
-  if (const LonePair pair{left, right}) {
-    return count_common(pair.left.container(), pair.right.container()) > 0;
-  }
+[[gnu::noinline]] bool intersects_by_cursors(const Bitmap& left, const Bitmap& right) {
   Cursor a(left);
   Cursor b(right);
   while (!a.done() && !b.done()) {
@@ -105,10 +87,31 @@ bool intersects(const Bitmap& left, const Bitmap& right) {
   return false;
 }
 
+}  // namespace
+
+Blob combine(Op op, const Bitmap& left, const Bitmap& right) {
+  const FewPair few{left, right};
+  if (!few) return combine_by_cursors(op, left, right);
+  return bitmap_of(few.left.key, combine(op, few, Builder::room), left.width);
+}
+
+uint64_t count_combined(Op op, const Bitmap& left, const Bitmap& right) {
+  return count(op, left, right).result;
+}
+
+double jaccard_index(const Bitmap& left, const Bitmap& right) {
+  const Counter counter = count(Op::Or, left, right);
+  return static_cast<double>(counter.common) / static_cast<double>(counter.result);
+}
+
+bool intersects(const Bitmap& left, const Bitmap& right) {
+  const FewPair few{left, right};
+  return few ? few.matches != 0 : intersects_by_cursors(left, right);
+}
+
 bool is_subset(const Bitmap& part, const Bitmap& whole) {
-  if (const LonePair pair{part, whole}) {
-    return is_subset(pair.left.container(), pair.right.container());
-  }
+  if (const FewPair few{part, whole})
+    return few.matches + 1 == uint64_t{1} << few.left.values.size();
   for (Cursor a(part), b(whole); !a.done(); a.next()) {
     b.seek(a.key());
     if (b.key() != a.key() || b.cardinality() < a.cardinality()) return false;

@@ -15,10 +15,17 @@ inline bool is_ascending(Values values) {
   return descends == 0;
 }
 
-inline bool has_value(Values values, uint16_t value) {
-  uint16_t matches = 0;
-  for (const uint16_t other : values) matches |= other == value;
-  return matches != 0;
+inline uint64_t match_few(Values values, Values other) {
+  if (!is_ascending(values) || !is_ascending(other)) return kDisordered;
+  uint64_t matches = 0;
+  for (size_t i = 0, j = 0; i < values.size() && j < other.size();) {
+    const uint16_t left = values[i];
+    const uint16_t right = other[j];
+    matches |= uint64_t{left == right} << i;
+    i += left <= right;
+    j += right <= left;
+  }
+  return matches;
 }
 
 inline uint32_t count_array_runs(Values values) {
@@ -166,7 +173,6 @@ template <template <auto> class Compiled>
 constexpr Kernels make_kernels() {
   return {
       .is_ascending = Compiled<is_ascending>::call,
-      .has_value = Compiled<has_value>::call,
       .count_array_runs = Compiled<count_array_runs>::call,
       .filter_by_array = croaring::filter_by_array,
       .filter_by_bitset = Compiled<filter_by_bitset>::call,
@@ -174,6 +180,7 @@ constexpr Kernels make_kernels() {
       .count_in_bitset = Compiled<count_in_bitset>::call,
       .merge_arrays = croaring::merge_arrays,
       .apply_values = Compiled<apply_values>::call,
+      .match_few = Compiled<match_few>::call,
       .count_bits = Compiled<count_bits>::call,
       .count_common_bits = Compiled<count_common_bits>::call,
       .survey_bitset = Compiled<survey_bitset>::call,

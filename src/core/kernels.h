@@ -12,12 +12,16 @@ struct Census {
   uint32_t runs;
 };
 
+constexpr size_t kMaxFew = 32;
+
+// From match_few(), if an array does not ascend.
+constexpr uint64_t kDisordered = UINT64_MAX;
+
 // Those that write values return how many. `out` is at an even address, and has room for
 // kValueSlack more.
 struct Kernels {
   // Arrays. Filters keep the values inside the other container (And) or outside it (AndNot).
   bool (*is_ascending)(Values values);
-  bool (*has_value)(Values values, uint16_t value);
   uint32_t (*count_array_runs)(Values values);
   uint32_t (*filter_by_array)(Op op, Values values, Values other, Low* out);
   uint32_t (*filter_by_bitset)(Op op, Values values, const Word* words, Low* out);
@@ -25,6 +29,9 @@ struct Kernels {
   uint32_t (*count_in_bitset)(Values values, const Word* words);
   uint32_t (*merge_arrays)(Op op, Values left, Values right, Low* out);  // Or, Xor
   void (*apply_values)(Op op, Values values, uint64_t* words);           // not And
+
+  // Arrays of 1 to kMaxFew values, unchecked. Sets bit i if `other` has values[i].
+  uint64_t (*match_few)(Values values, Values other);
 
   // Bitsets
   uint32_t (*count_bits)(const Word* words, uint32_t count);

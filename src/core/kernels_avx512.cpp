@@ -51,14 +51,23 @@ constexpr Lanes kIndexes{0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13,
   return descents == 0;
 }
 
-[[AVX512]] bool has_value(Values values, uint16_t value) {
-  Mask matches = 0;
-  for (size_t i = 0; i < values.size(); i += kLanes) {
-    const Mask lanes = first_lanes(values.size() - i);
-    matches |= _mm512_mask_cmpeq_epu16_mask(lanes, _mm512_maskz_loadu_epi16(lanes, &values[i]),
-                                            broadcast(value));
+[[AVX512]] inline Mask descents_in(Vector values, Mask real) {
+  const Vector previous = _mm512_permutexvar_epi16(vector(kIndexes - 1), values);
+  return _mm512_mask_cmple_epu16_mask(real & ~1U, values, previous);
+}
+
+[[AVX512]] uint64_t match_few(Values values, Values other) {
+  static_assert(kMaxFew == kLanes);
+  const Mask real = _bzhi_u32(~0U, values.size());
+  const Mask other_real = _bzhi_u32(~0U, other.size());
+  const Vector table = _mm512_maskz_loadu_epi16(real, values.data());
+  const Vector others = _mm512_maskz_loadu_epi16(other_real, other.data());
+  if ((descents_in(table, real) | descents_in(others, other_real)) != 0) return kDisordered;
+  Mask unmatched = real;
+  for (const uint16_t value : other) {
+    unmatched = _mm512_mask_cmpneq_epu16_mask(unmatched, table, broadcast(value));
   }
-  return matches != 0;
+  return real & ~unmatched;
 }
 
 [[AVX512]] uint32_t count_array_runs(Values values) {
@@ -307,7 +316,7 @@ struct Avx512<loop> {
 constexpr Kernels make_avx512_kernels() {
   Kernels table = loops::make_kernels<Avx512>();
   table.is_ascending = is_ascending;
-  table.has_value = has_value;
+  table.match_few = match_few;
   table.count_array_runs = count_array_runs;
   table.filter_by_array = filter_by_array;
   table.filter_by_runs = filter_by_runs;

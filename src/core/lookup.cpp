@@ -1,23 +1,25 @@
 #include "core/lookup.h"
 
 #include "core/cursor.h"
-#include "core/lone.h"
+#include "core/few.h"
 
 namespace rb {
 
 namespace {
 
-// Up to this size, comparing with every value beats a binary search.
-constexpr size_t kMaxBytesToScan = 256;
+[[gnu::noinline]] bool probe(const Bitmap& bitmap, Member member) {
+  const Cursor cursor(bitmap, {.from = key_of(member)});
+  return cursor.key() == key_of(member) && contains(cursor.container(), low_of(member));
+}
 
 }  // namespace
 
 bool is_empty(const Bitmap& bitmap) {
-  return is_plainly_empty(bitmap) || (!peek_lone(bitmap) && Cursor(bitmap).done());
+  return is_plainly_empty(bitmap) || (!peek_few(bitmap) && Cursor(bitmap).done());
 }
 
 uint64_t cardinality(const Bitmap& bitmap) {
-  if (const Lone lone = peek_lone(bitmap)) return lone.values.size();
+  if (const Few few = peek_few(bitmap)) return few.values.size();
   return is_plainly_empty(bitmap) ? 0 : Cursor(bitmap).count_until(kEndKey);
 }
 
@@ -36,13 +38,9 @@ uint64_t count_in_range(const Bitmap& bitmap, Range range) {
 }
 
 bool contains(const Bitmap& bitmap, Member member) {
-  if (bitmap.source.size() <= kMaxBytesToScan) {
-    if (const Lone lone = as_lone(bitmap)) {
-      return lone.key == key_of(member) && kernels->has_value(lone.values, low_of(member));
-    }
-  }
-  const Cursor cursor(bitmap, {.from = key_of(member)});
-  return cursor.key() == key_of(member) && contains(cursor.container(), low_of(member));
+  const Low low = low_of(member);
+  if (const FewPair few{peek_few(bitmap), {key_of(member), {&low, 1}}}) return few.matches != 0;
+  return probe(bitmap, member);
 }
 
 std::optional<uint64_t> index_of(const Bitmap& bitmap, Member member) {

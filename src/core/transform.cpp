@@ -4,7 +4,7 @@
 
 #include "core/container_algebra.h"
 #include "core/conversion.h"
-#include "core/lone.h"
+#include "core/few.h"
 #include "core/writer.h"
 
 namespace rb {
@@ -49,7 +49,7 @@ Blob shift(const Bitmap& bitmap, Distance distance) {
 }
 
 Blob copy_of(const Bitmap& bitmap) {
-  if (const Lone lone = as_lone(bitmap)) return bitmap_of(lone.key, lone.container(), bitmap.width);
+  if (const Few few = as_few(bitmap)) return bitmap_of(few.key, few.container(), bitmap.width);
   Writer writer(bitmap.width, bitmap.source.size());
   Cursor cursor(bitmap);
   writer.expect_directory_of(cursor);

@@ -3,7 +3,7 @@
 // The flat form of their state is the portable bytes of the set so far, so one step function adds
 // either a row or another state.
 #include "core/accumulator.h"
-#include "core/lone.h"
+#include "core/few.h"
 #include "core/lookup.h"
 #include "core/transform.h"
 #include "pg/backlog.h"
@@ -75,8 +75,8 @@ Datum add_bitmap(Call& call, Op op) {
   }
   const Bitmap& row = call.bitmap(1);
   if (op != Op::And && row.source.size() <= singleton_size(call.width)) {
-    if (const Lone lone = as_lone(row)) {
-      return add_member(call, op, member_of(lone.key, lone.values[0]));
+    if (const Few few = as_few(row)) {
+      return add_member(call, op, member_of(few.key, few.values[0]));
     }
   }
   return add_now(call, op, row);

@@ -1,8 +1,8 @@
 // Text and binary input and output, and the casts.
 #include "pg/io.h"
 
+#include "core/few.h"
 #include "core/intake.h"
-#include "core/lone.h"
 #include "core/transform.h"
 #include "formats/foreign.h"
 #include "formats/hex.h"
@@ -48,7 +48,7 @@ Datum admit_value(Datum value, const Source& source, Width width) {
 // How much of a stored value goes out. What does must be fit to come back in, or a dump would not
 // restore: so damage is an error now, and a tail that an old release stored is left out.
 size_t size_to_send(const Bitmap& bitmap) {
-  if (bitmap.verified || as_lone(bitmap)) return bitmap.source.size();
+  if (bitmap.verified || as_few(bitmap)) return bitmap.source.size();
   const Inspection found = inspect(bitmap.source, bitmap.width);
   if (found.problem) fail_damaged(found.problem);
   return found.end;

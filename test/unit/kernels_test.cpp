@@ -67,6 +67,27 @@ TEST_P(Kernel, FindsAnyDescentInAnArray) {
   }
 }
 
+TEST_P(Kernel, MatchesFewValuesThatAscend) {
+  for_each_pair(400, kMaxFew, kMaxFew, [](Random& random, const Set& left, const Set& right) {
+    const auto match = [&](const Set& values, const Set& other) {
+      return kernels->match_few(stored(random, values, Kind::Array)->values(),
+                                stored(random, other, Kind::Array)->values());
+    };
+    uint64_t expected = 0;
+    for (size_t i = 0; i < left.size(); ++i) {
+      expected |= uint64_t{std::ranges::binary_search(right, left[i])} << i;
+    }
+    EXPECT_EQ(match(left, right), expected);
+
+    if (left.size() == 1) return;
+    Set wrong = left;
+    const size_t place = 1 + random.below(left.size() - 1);
+    wrong[place] = wrong[place - 1];
+    EXPECT_EQ(match(wrong, right), kDisordered);
+    EXPECT_EQ(match(right, wrong), kDisordered);
+  });
+}
+
 TEST_P(Kernel, FiltersAndCountsArrays) {
   for_each_pair(400, 4096, 4096, [](Random& random, const Set& left, const Set& right) {
     const StoredContainer array = stored(random, left, Kind::Array);

@@ -39,6 +39,21 @@ TEST_P(Operations, AgreeWithPlainSets) {
   });
 }
 
+TEST_P(Operations, AgreeOnFewMembersUnderOneKey) {
+  for_each_seed(300, [](Random& random, Width width) {
+    const Member base = member_of(random_key(random, width), random.among({0, 65536 - 48}));
+    const auto few = [&] {
+      Set members(random.size(2 * kMaxFew));
+      for (Member& member : members) member = base + random.below(48);
+      return to_set(members);
+    };
+    const Set left = few();
+    const Set right = few();
+    GetParam().run({random, Stored(encode(left, width, Form::NoRuns), width),
+                    Stored(encode(right, width, Form::NoRuns), width), Trial::Sets{left, right}});
+  });
+}
+
 TEST_P(Operations, AgreeOverManyContainers) {
   for_each_seed(36, [](Random& random, Width width) {
     const Set left = random_scattered_set(random, width);

@@ -1,6 +1,5 @@
-// Bitmaps of one array container, as rows of tags or of single members are. Recognizing one takes
-// a tenth of the instructions that opening a cursor does, and on such rows that is most of the
-// work.
+// Bitmaps of a few members that share a key, as rows of tags are. Recognizing one takes a tenth of
+// the instructions that opening a cursor does, and on such rows that is most of the work.
 #pragma once
 
 #include "core/bitmap.h"
@@ -8,7 +7,7 @@
 
 namespace rb {
 
-struct Lone {
+struct Few {
   Key key;
   Values values;
 
@@ -17,7 +16,7 @@ struct Lone {
 };
 
 // False for any other shape. Only the directory is checked.
-inline Lone peek_lone(const Bitmap& bitmap) {
+[[gnu::always_inline]] inline Few peek_few(const Bitmap& bitmap) {
   constexpr DirectoryLayout kLayout{1, false};
   const size_t prefix = first_bucket_at(bitmap.width);
   const Bytes bytes = bitmap.source.at_hand();
@@ -29,8 +28,7 @@ inline Lone peek_lone(const Bitmap& bitmap) {
                       descriptor.cardinality()};
   if (load<uint64_t>(bucket) != (kCookieWithoutRuns | uint64_t{kLayout.count} << 32) ||
       load<uint32_t>(bucket + kLayout.offsets()) != kLayout.size() ||
-      bytes.size() != prefix + kLayout.size() + values.size_bytes() ||
-      values.size() > kMaxArrayValues) {
+      bytes.size() != prefix + kLayout.size() + values.size_bytes() || values.size() > kMaxFew) {
     return {};
   }
   Key key = descriptor.key;
@@ -42,12 +40,26 @@ inline Lone peek_lone(const Bitmap& bitmap) {
 }
 
 // False too for damaged values, which are a cursor's to report.
-inline Lone as_lone(const Bitmap& bitmap) {
-  const Lone lone = peek_lone(bitmap);
-  const bool sound =
-      bitmap.verified || lone.values.size() <= 1 || kernels->is_ascending(lone.values);
-  return sound ? lone : Lone{};
+inline Few as_few(const Bitmap& bitmap) {
+  const Few few = peek_few(bitmap);
+  return few.values.size() <= 1 || kernels->is_ascending(few.values) ? few : Few{};
 }
+
+// True if both sides are sound and have the same key.
+struct FewPair {
+  [[gnu::always_inline]] FewPair(Few first, Few second) : left(first), right(second) {
+    if (left && right && left.key == right.key)
+      matches = kernels->match_few(left.values, right.values);
+  }
+  [[gnu::always_inline]] FewPair(const Bitmap& first, const Bitmap& second)
+      : FewPair(peek_few(first), peek_few(second)) {}
+
+  explicit operator bool() const { return matches != kDisordered; }
+
+  Few left;
+  Few right;
+  uint64_t matches = kDisordered;
+};
 
 // The bytes that every writer gives the empty set.
 inline bool is_plainly_empty(const Bitmap& bitmap) {
