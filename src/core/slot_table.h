@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "core/blob.h"
 #include "core/slot.h"
 
 namespace rb {
@@ -21,6 +22,7 @@ class SlotTable {
 
   // The key must be new. Earlier slots may move.
   Slot& insert(Key key) {
+    Blob::require_fit(slots_.size() * kLeastBytesForKey);
     slots_.push(Slot(key));
     if (2 * slots_.size() > index_.size()) {
       reindex();
@@ -31,12 +33,17 @@ class SlotTable {
   }
 
   void release() {
-    for (Slot& slot : slots_) slot.release();
+    in_batches(slots_.size(), [&](size_t begin, size_t end) {
+      for (size_t number = begin; number < end; ++number) slots_[number].release();
+    });
     slots_.release();
     index_.release();
   }
 
  private:
+  // In a result: its descriptor, its offset and one member.
+  static constexpr size_t kLeastBytesForKey = 10;
+
   size_t home_of(Key key) const { return key * 0x9e3779b97f4a7c15 >> shift_; }
   size_t after(size_t place) const { return (place + 1) & (index_.size() - 1); }
 
@@ -49,7 +56,8 @@ class SlotTable {
   void reindex() {
     index_.resize(std::max<size_t>(4, 2 * index_.size()));
     shift_ = 64 - std::countr_zero(index_.size());
-    std::fill(index_.begin(), index_.end(), 0);
+    in_batches(index_.size(),
+               [&](size_t begin, size_t end) { std::fill_n(&index_[begin], end - begin, 0); });
     in_batches(slots_.size(), [&](size_t begin, size_t end) {
       for (size_t number = begin; number < end; ++number) link(number);
     });

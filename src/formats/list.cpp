@@ -37,8 +37,13 @@ class Parser {
   }
 
  private:
+  // A stretch of spaces or of digits can be a gigabyte long.
+  void advance() {
+    if (reinterpret_cast<uintptr_t>(++next_) % (1 << 20) == 0) host::check_interrupts();
+  }
+
   void skip_space() {
-    while (is_space(*next_)) ++next_;
+    while (is_space(*next_)) advance();
   }
 
   bool accept(char wanted) {
@@ -72,7 +77,7 @@ class Parser {
 
     uint64_t magnitude = parse_leading_digits();
     bool overflow = false;
-    for (; is_digit(*next_); ++next_) {
+    for (; is_digit(*next_); advance()) {
       overflow |= __builtin_mul_overflow(magnitude, 10, &magnitude);
       overflow |= __builtin_add_overflow(magnitude, *next_ - '0', &magnitude);
     }

@@ -92,7 +92,7 @@ class State {
   static void flatten_into(ExpandedObjectHeader* header, void* out, Size size) {
     auto& state = *reinterpret_cast<State*>(header);
     flat_size(header);
-    std::memcpy(out, state.flat_, size);
+    move_bytes(static_cast<uint8_t*>(out), reinterpret_cast<uint8_t*>(state.flat_), size);
     state.drop_flat();
   }
 
