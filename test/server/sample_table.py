@@ -1,5 +1,6 @@
 """A table of bitmaps of every shape, each beside an array of its members to check it against."""
 
+from itertools import product
 from typing import Any
 
 import psycopg
@@ -44,3 +45,38 @@ def sound_samples(db: Connection, table: str = "samples") -> list[int]:
 def all_samples(*first_ids: int) -> list[int]:
     """The ids that add_samples() makes from these."""
     return [first + number for first in first_ids for number in range(len(SHAPES))]
+
+
+# The predicate of each index leaves the planner no other. A btree holds only small values.
+INDEXES = {
+    "btree": ("cardinality(members) < 100", "="),
+    "hash": ("id::text <> 'hash'", "="),
+    "gin": ("id::text <> 'gin'", "@>"),
+}
+COLUMNS = ["narrow", "wide"]
+
+
+def index_samples(db: Connection) -> None:
+    for method, (predicate, _) in INDEXES.items():
+        for column in COLUMNS:
+            db.execute(f"""
+                CREATE INDEX {column}_{method} ON samples USING {method} ({column})
+                WHERE {predicate}""")
+
+
+def check_indexes(db: Connection) -> None:
+    """Each index finds the rows that a plain scan does, given each row's first members or all."""
+    for (method, (predicate, operator)), column in product(INDEXES.items(), COLUMNS):
+        rb = "rb" if column == "narrow" else "rb64"
+        probe = f"{rb}_select(probe.{column}, 2)" if method == "gin" else f"probe.{column}"
+        query = f"""
+            SELECT ARRAY(SELECT id FROM samples WHERE {column} {operator} {probe} AND {predicate}
+                         ORDER BY id + 0)
+            FROM samples AS probe ORDER BY id + 0"""
+        db.execute("SET jit = off; SET enable_indexscan = off; SET enable_bitmapscan = off")
+        scanned = db.execute(query, prepare=False).fetchall()
+        db.execute("SET enable_seqscan = off; RESET enable_indexscan; RESET enable_bitmapscan")
+        plan = str(db.execute(f"EXPLAIN {query}").fetchall())
+        assert f"{column}_{method}" in plan, plan
+        assert db.execute(query, prepare=False).fetchall() == scanned
+        db.execute("RESET enable_seqscan")

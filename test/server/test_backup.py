@@ -3,7 +3,14 @@
 import os
 
 import pytest
-from sample_table import add_samples, all_samples, create_samples, sound_samples
+from sample_table import (
+    add_samples,
+    all_samples,
+    check_indexes,
+    create_samples,
+    index_samples,
+    sound_samples,
+)
 
 from harness import Installation, Server, value
 
@@ -97,6 +104,8 @@ def test_pg_upgrade(earlier_installation, installation):
         with old.connect() as db:
             db.execute("CREATE EXTENSION roaringbitmap")
             fill(db)
+            index_samples(db)
+            no_sync = ["--no-sync"] if db.info.server_version >= 150000 else []
         old.stop()
         new.stop()
         new.run(
@@ -107,7 +116,9 @@ def test_pg_upgrade(earlier_installation, installation):
             f"--new-datadir={new.data_directory}",
             "--old-options=-c fsync=off",
             "--new-options=-c fsync=off",
+            *no_sync,
         )
         new.start()
         with new.connect() as db:
             check(db)
+            check_indexes(db)

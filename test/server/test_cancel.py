@@ -65,10 +65,10 @@ def with_request(call):
     return re.sub(r"\$(\w+)", r"(CASE WHEN pg_cancel_backend(pg_backend_pid()) THEN \1 END)", call)
 
 
-def is_stopped(db, call, next_step):
+def is_stopped(db, call, next_step, source=INPUT):
     """Which error comes first shows, with no clock, whether the call looked for a request."""
     with pytest.raises((psycopg.errors.QueryCanceled, psycopg.errors.DivisionByZero)) as error:
-        db.execute(f"SELECT {with_request(call)}, {next_step} FROM {INPUT}")
+        db.execute(f"SELECT {with_request(call)}, {next_step} FROM {source}")
     return error.type is psycopg.errors.QueryCanceled
 
 
@@ -80,6 +80,12 @@ def test_long_calls_stop(db, width):
     calls = [(call, "1 / zero") for call in CALLS] + [(agg, "sum(1 / zero)") for agg in AGGREGATES]
     calls = [(call.format(**WIDTHS[width]), next_step) for call, next_step in calls]
     assert [call for call, next_step in calls if not is_stopped(db, call, next_step)] == []
+
+
+@pytest.mark.parametrize("padding", [" ", "0"])
+def test_a_long_text_of_one_member_stops(db, padding):
+    source = f"(VALUES ('{{' || repeat('{padding}', 3000000) || '1}}', 0) OFFSET 0) v (list, zero)"
+    assert is_stopped(db, "$list::roaringbitmap", "1 / zero", source)
 
 
 def test_statement_timeout(db):

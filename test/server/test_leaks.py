@@ -13,10 +13,16 @@ SETUP = r"""
     CREATE TABLE toasted AS
     SELECT id, {rb}_build_agg(i * 17 + id) AS b
     FROM generate_series(0, 39) id, generate_series(1, 2000) i GROUP BY id;
-    CREATE INDEX ON toasted (id)"""
+    CREATE INDEX ON toasted (id);
+    CREATE TABLE indexed AS SELECT {rb}_fill('{{}}', i, i + 9) AS b FROM generate_series(1, 99) i;
+    CREATE INDEX ON indexed (b);
+    CREATE INDEX ON indexed USING gin (b);
+    SET enable_seqscan = off"""
 
 CALLS = [
     *(f"a {operator} b" for operator in ["&", "|", "#", "-", "&&", "=", "@>"]),
+    "a < b",
+    "{rb}_hash(a)",
     "a | i",
     "a @> i",
     "a >> i",
@@ -37,6 +43,8 @@ STATEMENTS = [
     "PERFORM t.b & a, t.b @> i FROM toasted t, generate_series(1, 3) WHERE id = i / 20 % 40",
     """PERFORM {rb}_or_agg(x), {rb}_and_agg(x), {rb}_at_least_agg(x, 2), {rb}_build_agg(i),
                {rb}_eval_agg('t', 't', x) FROM unnest(ARRAY[a, b]) AS x""",
+    "PERFORM FROM indexed x WHERE x.b = a | i % 40 OR x.b @> i OR x.b < '{{}}'",
+    "PERFORM DISTINCT t.b FROM toasted t WHERE id IN (i % 40, 0) ORDER BY 1",
     "PERFORM {rb}_or_agg(x) OVER (ROWS 1 PRECEDING) FROM unnest(ARRAY[a, b, a]) AS x",
 ]
 
@@ -79,7 +87,7 @@ def growth(db, rb, statements, turns):
 
 
 WORKLOADS = {
-    "calls": ([f"result := ({call}) IS NULL" for call in CALLS], 1_000_000 // len(CALLS)),
+    "calls": ([f"result := ({call}) IS NULL" for call in CALLS], 1_000_000 // len(CALLS) + 1),
     "statements": (STATEMENTS, 4000),
     "errors": ([attempt(statement) for statement in ERRORS], 3000),
     "transactions": ([STATEMENTS[1], STATEMENTS[1], "COMMIT"], 2000),
@@ -90,5 +98,5 @@ WORKLOADS = {
 @pytest.mark.parametrize("workload", WORKLOADS)
 def test_memory_stays_flat(db, rb, workload):
     in_contexts, in_all = growth(db, rb, *WORKLOADS[workload])
-    assert in_contexts < 8_000
+    assert in_contexts < 30_000  # the least leak, 16 bytes a turn, would be more
     assert in_all < 1_000_000

@@ -96,6 +96,21 @@ def test_list_text(capped, bitmap):
             capped.execute(f"SELECT {bitmap}")
 
 
+def test_gin_index(capped):
+    capped.execute("CREATE TABLE t (b roaringbitmap); CREATE INDEX ON t USING gin (b)")
+    with pytest.raises(psycopg.errors.ProgramLimitExceeded, match="GIN"):
+        capped.execute("INSERT INTO t VALUES (rb_fill('{}', 0, 10000001))")
+    capped.execute("INSERT INTO t VALUES ('{7}'), ('{7,8}'); SET enable_seqscan = off")
+    for operator, rows in {"&&": 2, "<@": 2, "@>": 0, "=": 0}.items():
+        assert value(capped, f"SELECT count(*) FROM t WHERE b {operator} {EVERY_MEMBER}") == rows
+
+
+def test_statistics_of_every_member(capped):
+    capped.execute(f"CREATE TABLE u AS SELECT {EVERY_MEMBER} - i FROM generate_series(1, 3) i")
+    capped.execute("ANALYZE u")
+    assert value(capped, "SELECT null_frac FROM pg_stats WHERE tablename = 'u'") == 0
+
+
 @pytest.mark.parametrize(
     ("expression", "expected"),
     [
@@ -103,6 +118,7 @@ def test_list_text(capped, bitmap):
         ("rb_to_array(rb_select(b, 2, 0, true))", [-2, -1]),
         ("rb64_cardinality(b::roaringbitmap64)", 2**32),
         ("b::text::roaringbitmap = b", True),
+        ("b - 5 > b AND rb_hash((b - 5) | 5) = rb_hash(b)", True),
         ("ARRAY(SELECT rb_iterate(b) LIMIT 2)", [0, 1]),
         ("SELECT rb_xor_cardinality_agg(b - i) FROM generate_series(1, 3) i", 2**32 - 3),
         (

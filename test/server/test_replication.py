@@ -1,7 +1,14 @@
 """Standbys and logical subscribers hold the same sets."""
 
 import pytest
-from sample_table import add_samples, all_samples, create_samples, sound_samples
+from sample_table import (
+    add_samples,
+    all_samples,
+    check_indexes,
+    create_samples,
+    index_samples,
+    sound_samples,
+)
 
 from harness import Server, wait_until
 
@@ -24,6 +31,7 @@ def server(installation):
 def test_standby(server, db):
     create_samples(db)
     add_samples(db)
+    index_samples(db)
     with (
         Server(server.installation, standby_of=server) as standby,
         standby.connect(db.info.dbname) as reader,
@@ -33,6 +41,7 @@ def test_standby(server, db):
         db.execute(CHANGES)
         wait_until(reader, f"SELECT count(*) = {len(REMAINING)} FROM samples")
         assert sound_samples(reader) == REMAINING
+        check_indexes(reader)
 
 
 @pytest.mark.parametrize(

@@ -136,6 +136,17 @@ def test_old_catalog_works_until_the_update(db, version, rb):
     assert [db.execute(query).fetchall() for query in queries] == before
 
 
+def test_another_session_keeps_its_prepared_statements(server, db):
+    go_back(db, "1.2")
+    with server.connect(db.info.dbname) as other:
+        other.execute("""
+            PREPARE sizes AS SELECT rb_or_cardinality_agg(rb_fill('{}', 0, i) << 1)
+            FROM generate_series(1, 9) i""")
+        assert value(other, "EXECUTE sizes") == 8
+        db.execute(UPDATE)
+        assert value(other, "EXECUTE sizes") == 8
+
+
 @pytest.fixture
 def owner(server, db):
     """A connection as the owner of the database, who is no superuser."""

@@ -27,6 +27,7 @@ AGREES = """
     END $$ LANGUAGE plpgsql"""
 
 ROWS = 8
+FEW_BUFFERS = {"shared_buffers": "512kB"}  # less than the largest value
 AGREEING = "SELECT count(*) FROM t WHERE agrees(b)"
 
 
@@ -168,7 +169,7 @@ def test_on_a_standby(server, db):
     create_table(db)
     add_rows(db)
     with (
-        Server(server.installation, standby_of=server) as standby,
+        Server(server.installation, FEW_BUFFERS, standby_of=server) as standby,
         standby.connect(db.info.dbname) as reader,
     ):
         assert value(reader, AGREEING) == ROWS
