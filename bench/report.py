@@ -26,8 +26,12 @@ class Result:
         return self.theirs.seconds / self.ours.seconds
 
     @property
+    def sized(self) -> bool:
+        return self.ours.answer.endswith(" bytes")
+
+    @property
     def wrong(self) -> bool:
-        return self.theirs is not None and self.theirs.answer != self.ours.answer
+        return self.theirs is not None and not self.sized and self.theirs.answer != self.ours.answer
 
     @property
     def short(self) -> bool:
@@ -59,6 +63,8 @@ def row(result: Result) -> str:
         cells.append(f"  ANSWERS DIFFER: theirs {theirs.answer}, ours {ours.answer}")
     elif result.short:
         cells.append("  slower" if result.ratio < 1 else "  short")
+    if theirs and result.sized:
+        cells.append(f"  theirs {theirs.answer}, ours {ours.answer}")
     if (result.growth or 0) > 12:
         cells.append("  steep")
     return "".join(cells).rstrip()

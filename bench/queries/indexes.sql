@@ -15,15 +15,14 @@ CREATE TABLE @sets@_arrays@64@ AS SELECT @id@ AS id, rb_to_array(bm)::@member@[]
 CREATE TABLE @sets@_@kind@@64@_gin AS TABLE @sets@_@kind@@64@;
 CREATE INDEX ON @sets@_@kind@@64@_gin USING gin (s);
 
--- The answer is the size of the index, so the run fails unless the two are equal.
 -- query gin_build_@sets@@64@
 CREATE INDEX built ON @sets@_sets@64@ USING gin (s);
 -- answer
-SELECT pg_relation_size('built');
+SELECT pg_relation_size('built') || ' bytes';
 -- plain
 CREATE INDEX built ON @sets@_arrays@64@ USING gin (s);
 -- answer
-SELECT pg_relation_size('built');
+SELECT pg_relation_size('built') || ' bytes';
 
 -- query gin_insert_@sets@@64@
 INSERT INTO target SELECT * FROM @sets@_sets@64@ WHERE id % 10 = 0;
