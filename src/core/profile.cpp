@@ -28,24 +28,31 @@ double other_members(const Profile& column) {
 
 }  // namespace
 
-// Where values are sparse, as hashes are, a set hits some only by being made from them. Where they
-// are dense either guess may hold, and their geometric mean is near both.
-double reconcile(double if_all_occur, double if_anywhere) {
+double coverage(const Bitmap& set, std::span<const Member> sample, Guesses guesses) {
+  // Where values are sparse, as hashes are, a set hits some only by being made from them. Where
+  // they are dense either guess may hold, and their geometric mean is near both.
   constexpr double kSparse = 16;
-  const bool sparse = if_all_occur > kSparse * if_anywhere;
-  const double share = sparse ? if_all_occur : std::sqrt(if_all_occur * if_anywhere);
-  return std::min(std::max(share, if_anywhere), 1.0);
+  const auto [high, low] = guesses;
+  const double guess =
+      std::min(high > kSparse * low ? high : std::max(std::sqrt(high * low), low), 1.0);
+
+  constexpr double kEnoughHits = 10;
+  const auto samples = static_cast<double>(sample.size());
+  if (guess * samples < 1) return guess;
+  double hits = 0;
+  for (const Member member : sample) hits += contains(set, member);
+  return hits >= kEnoughHits ? hits / samples : std::min(guess, (hits + 3) / samples);
 }
 
 double Profile::frequency_of(Member member) const {
   const auto found = std::find(common.begin(), common.end(), member);
   if (found != common.end()) return frequencies[found - common.begin()];
-  return member >= extent.first && member <= extent.last ? other_frequency : 0;
+  return member >= extent.first && member <= extent.last ? recurrence + one_bitmap : 0;
 }
 
-double Profile::typical_frequency() const {
-  double weighted = other_members(*this) * other_frequency;
-  for (const double frequency : frequencies) weighted += frequency * frequency;
+double Profile::typical_recurrence() const {
+  double weighted = other_members(*this) * recurrence;
+  for (const double frequency : frequencies) weighted += frequency * (frequency - one_bitmap);
   return ratio(weighted, mean_size);
 }
 
@@ -53,7 +60,7 @@ Likeness::Likeness(const Profile& column, const Bitmap& set)
     : column_(column),
       size_(static_cast<double>(cardinality(set))),
       others_(static_cast<double>(count_in_range(set, column.extent))),
-      other_frequency_(column.other_frequency) {
+      other_frequency_(column.recurrence + column.one_bitmap) {
   if (others_ < size_) product_inside_ = 0;  // a member that no bitmap was seen to have
 
   double covered = 0;
@@ -71,22 +78,22 @@ Likeness::Likeness(const Profile& column, const Bitmap& set)
   const double rest = other_members(column);
   const double room = static_cast<double>(column.extent.last - column.extent.first) + 1 -
                       static_cast<double>(column.common.size());
-  if (rest > 0) {
-    covered +=
-        rest * (others_ >= room ? 1 : reconcile(others_ * other_frequency_ / rest, others_ / room));
-  }
+  covered += rest * (others_ >= room
+                         ? 1
+                         : coverage(set, column.others,
+                                    {ratio(others_ * other_frequency_, rest), others_ / room}));
   coverage_ = ratio(covered, column.mean_size);
 }
 
-// Either column's typical frequency implies how many members two bitmaps share. The one that has
+// Either column's recurrence implies how many members two bitmaps share. The one that has
 // the wider choice of members implies fewer, and is right.
 Likeness::Likeness(const Profile& column, const Profile& other, double size)
     : column_(column),
       size_(size),
       others_(size),
       other_frequency_(
-          std::min(column.typical_frequency(),
-                   ratio(column.mean_size * other.typical_frequency(), other.mean_size))) {
+          std::min(column.typical_recurrence(),
+                   ratio(column.mean_size * other.typical_recurrence(), other.mean_size))) {
   coverage_ = ratio(size * other_frequency_, column.mean_size);
 }
 

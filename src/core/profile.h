@@ -11,16 +11,21 @@ namespace rb {
 struct Profile {
   std::span<const Member> common;
   std::span<const float> frequencies;  // of `common`
-  double other_frequency = 0;          // of a member that occurs, but is not among them
-  Range extent = kEmptyRange;          // from the smallest member to the largest
+
+  // The members that are not common: a sample, and how many of the other bitmaps hold one.
+  std::span<const Member> others;
+  double recurrence = 0;
+  double one_bitmap = 0;  // as a share of them all
+
+  Range extent = kEmptyRange;  // from the smallest member to the largest
 
   std::span<const float> sizes;  // evenly spaced quantiles of the cardinalities
   double mean_size = 0;
 
   double frequency_of(Member member) const;
 
-  // The frequency to expect of a member that is drawn from the column itself.
-  double typical_frequency() const;
+  // The recurrence to expect of any member that is drawn from the column.
+  double typical_recurrence() const;
 };
 
 // How the members of one set occur in the bitmaps of a column.
@@ -50,8 +55,13 @@ class Likeness {
   double other_frequency_ = 0;
 };
 
-// The share of a column's values that a set covers, from two guesses: that all of its members occur
-// in the column, and that they fall anywhere in the column's range.
-double reconcile(double if_all_occur, double if_anywhere);
+// Two guesses at the share of a column's values that a set covers.
+struct Guesses {
+  double if_all_occur = 0;  // its members were taken from the column
+  double if_anywhere = 0;   // they have nothing to do with it
+};
+
+// The best estimate from those, and from a sample of the column's values.
+double coverage(const Bitmap& set, std::span<const Member> sample, Guesses guesses);
 
 }  // namespace rb

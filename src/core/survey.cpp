@@ -119,6 +119,8 @@ void Survey::close_nominations() {
   for (const Member member : nominees_) add_ascending(watched_, member);
   keep_top(watched_, size_t{2} * kCommonPerDetail * detail_);
   choose_keys();
+  const size_t step = probes_.size() / kProbes + 1;
+  for (size_t i = 0; i < probes_.size(); i += step) sample_.push(probes_[i].member);
   choose_probes();
   nominees_.release();
 
@@ -161,7 +163,7 @@ void Survey::count(const Bitmap& bitmap) {
 }
 
 // The bitmap that a probe came from is left out, for it is sure to hold it.
-double Survey::other_frequency(std::span<const Tally> common) const {
+double Survey::recurrence(std::span<const Tally> common) const {
   double sightings = 0;
   double chances = 0;
   for (const Probe probe : probes_) {
@@ -169,8 +171,7 @@ double Survey::other_frequency(std::span<const Tally> common) const {
     sightings += probe.weight * (find(watched_.span(), probe.member)->count - 1);
     chances += probe.weight * static_cast<double>(sizes_.size() - 1);
   }
-  // Where bitmaps share no members, one that is asked for is in one of them or in none.
-  return std::max(chances > 0 ? sightings / chances : 0, 0.5 / population_);
+  return chances > 0 ? sightings / chances : 0;
 }
 
 Profile Survey::finish() {
@@ -180,7 +181,10 @@ Profile Survey::finish() {
     if (tally.count >= (population_ > sampled_ ? kReliableCount : 2)) common.push(tally);
   }
   keep_top(common, size_t{kCommonPerDetail} * detail_);
-  const double other = other_frequency(common.span());
+  const double other = recurrence(common.span());
+  const auto* others_end = std::remove_if(sample_.begin(), sample_.end(), [&](Member member) {
+    return find(common.span(), member) != nullptr;
+  });
 
   Buffer<Member> members;
   Buffer<float> frequencies;
@@ -200,7 +204,9 @@ Profile Survey::finish() {
 
   return {.common = members.span(),
           .frequencies = frequencies.span(),
-          .other_frequency = other,
+          .others = {sample_.begin(), others_end},
+          .recurrence = other,
+          .one_bitmap = 1 / std::max(population_ * static_cast<double>(rows) / sampled_, 1.0),
           .extent = extent_,
           .sizes = quantiles.span(),
           .mean_size = total / static_cast<double>(rows)};

@@ -39,7 +39,7 @@ class Survey {
   void choose_keys();
   void choose_probes();
   void count_container(const Cursor& cursor);
-  double other_frequency(std::span<const Tally> common) const;
+  double recurrence(std::span<const Tally> common) const;
 
   uint32_t sampled_;
   double population_;
@@ -51,6 +51,7 @@ class Survey {
   bool any_large_ = false;
 
   Buffer<Member> nominees_;
+  Buffer<Member> sample_;
   Buffer<Probe> probes_;
   Buffer<Tally> keys_;     // the only ones that are read in large bitmaps, ascending
   Buffer<Tally> watched_;  // ascending

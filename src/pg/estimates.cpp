@@ -38,13 +38,17 @@ struct Argument {
   const Const* known = nullptr;
 };
 
-// For work that looks up many members.
+// For work that looks up many members. A parameter's value may still be in TOAST.
 template <class Work>
 double with_known(const Argument& argument, Width width, Work work) {
-  return with_bitmap(argument.known->constvalue, width, [&](Bitmap& bitmap) {
-    if (bitmap.source.in_memory()) prepare(bitmap);
-    return work(bitmap);
-  });
+  auto* given = reinterpret_cast<varlena*>(DatumGetPointer(argument.known->constvalue));
+  varlena* whole = pg_detoast_datum_packed(given);
+  Bitmap bitmap(Operand::bytes_of(whole), width);
+  Buffer<BucketMark> marks = prepare(bitmap);
+  const double result = work(bitmap);
+  marks.release();
+  if (whole != given) pfree(whole);
+  return result;
 }
 
 double estimate_membership(Argument& bitmap, Argument& member, Width width) {
@@ -55,7 +59,7 @@ double estimate_membership(Argument& bitmap, Argument& member, Width width) {
   const std::optional<Profile> column = bitmap.statistics.profile(width);
   if (!column) return DEFAULT_MATCH_SEL;
 
-  double frequency = column->typical_frequency();
+  double frequency = column->typical_recurrence() + column->one_bitmap;
   if (member.known) {
     frequency = column->frequency_of(member_from(member.known->constvalue, width));
   } else if (member.statistics.exist()) {

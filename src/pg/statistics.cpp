@@ -41,16 +41,9 @@ void store_slot(VacAttrStats& stats, int16 kind, Width width, std::span<const Me
 
 // The share of a histogram's values, of which `distinct` differ, that are in `set`.
 double share_of_histogram(const Bitmap& set, std::span<const Member> bounds, double distinct) {
-  // The bounds are a sample of the values, which is all it takes if enough of them are members.
-  constexpr double kEnoughBounds = 10;
-  const auto samples = static_cast<double>(bounds.size());
-  double hits = 0;
-  for (const Member bound : bounds) hits += contains(set, bound);
-  if (hits >= kEnoughBounds) return hits / samples;
-
   const Member top = max_member(set.width);
-  const double buckets = samples - 1;
-  double share = 0;
+  const double buckets = static_cast<double>(bounds.size() - 1);
+  Guesses guesses;
   for (size_t i = 1; i < bounds.size(); ++i) {
     const Member last = bounds[i];
     const Member first = (bounds[i - 1] + (i > 1 && bounds[i - 1] != last)) & top;
@@ -59,20 +52,23 @@ double share_of_histogram(const Bitmap& set, std::span<const Member> bounds, dou
                                                          : count_in_range(set, {first, top}) +
                                                                count_in_range(set, {0, last}));
     const double room = static_cast<double>((last - first) & top) + 1;
-    share += reconcile(count * buckets / distinct, count / room) / buckets;
+    guesses.if_all_occur += std::min(count / distinct, 1 / buckets);
+    guesses.if_anywhere += count / room / buckets;
   }
-  return std::min(share, kEnoughBounds / samples);
+  return coverage(set, bounds, guesses);
 }
 
 }  // namespace
 
 void store_profile(const Profile& profile, Width width, VacAttrStats& stats) {
-  double highest = profile.other_frequency;
-  for (const double frequency : profile.frequencies) highest = std::max(highest, frequency);
   store_slot(stats, STATISTIC_KIND_MCELEM, width, profile.common, profile.frequencies,
-             {profile.other_frequency, highest});
-  const Member extent[] = {profile.extent.first, profile.extent.last};
-  store_slot(stats, STATISTIC_KIND_DECHIST, width, extent, profile.sizes, {profile.mean_size});
+             {profile.recurrence, profile.one_bitmap});
+  Buffer<Member> members;
+  members.push(profile.extent.first);
+  members.push(profile.extent.last);
+  for (const Member member : profile.others) members.push(member);
+  store_slot(stats, STATISTIC_KIND_DECHIST, width, members.span(), profile.sizes,
+             {profile.mean_size});
 }
 
 Statistics::Statistics(PlannerInfo* root, Node* expression, Oid function) {
@@ -119,14 +115,16 @@ std::optional<Profile> Statistics::profile(Width width) const {
   const auto frequencies = numbers(STATISTIC_KIND_MCELEM);
   if (sizes.size() < 2 || frequencies.size() < 2) return {};
   const size_t count = frequencies.size() - 2;
-  const auto extent = members(STATISTIC_KIND_DECHIST, width);
+  const auto sample = members(STATISTIC_KIND_DECHIST, width);
   // With no common members there is no array of values, and to ask for it is an error.
   const auto common = count > 0 ? members(STATISTIC_KIND_MCELEM, width) : std::span<const Member>{};
-  if (extent.size() != 2 || common.size() != count) return {};
+  if (sample.size() < 2 || common.size() != count) return {};
   return Profile{.common = common,
                  .frequencies = frequencies.first(count),
-                 .other_frequency = frequencies[count],
-                 .extent = {extent[0], extent[1]},
+                 .others = sample.subspan(2),
+                 .recurrence = frequencies[count],
+                 .one_bitmap = frequencies[count + 1],
+                 .extent = {sample[0], sample[1]},
                  .sizes = sizes.first(sizes.size() - 1),
                  .mean_size = sizes.back()};
 }

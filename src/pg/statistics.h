@@ -1,8 +1,9 @@
 // A column's profile in pg_statistic, in the two slots that arrays use, so that pg_stats shows it.
 //
-//   Slot     Values                          Numbers
-//   MCELEM   the common members              their frequencies, that of any other, the highest
-//   DECHIST  the smallest and largest member quantiles of the cardinalities, their mean
+//   MCELEM   values   the common members, in unsigned order
+//            numbers  their frequencies, then `recurrence` and `one_bitmap`
+//   DECHIST  values   the smallest and the largest member, then the sample of others
+//            numbers  quantiles of the cardinalities, then their mean
 #pragma once
 
 #include "core/profile.h"
