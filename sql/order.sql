@@ -25,6 +25,10 @@ SELECT b FROM twins UNION SELECT '{1,2,3,4,5}';
 CREATE UNIQUE INDEX ON twins (b);
 ALTER TABLE twins ADD EXCLUDE USING hash (b WITH =);
 
+-- Long runs are not listed: these have 4 billion members each.
+SELECT rb_cmp(a, a - -2), rb_cmp(a, a - -1), rb_hash(a) = rb_hash(a - 7 | 7), rb_hash(a) = rb_hash(a - -2)
+FROM rb_fill('{}', 0, 4294967296) a;
+
 -- The server requires this of a seed of zero.
 SELECT bool_and(rb_hash(b)::bit(32) = rb_hash_extended(b, 0)::bit(32)),
        bool_and(rb64_hash(wide)::bit(32) = rb64_hash_extended(wide, 0)::bit(32))

@@ -1,4 +1,4 @@
-// Reading a datum for an index, a sort, ANALYZE or the planner.
+// Reading a datum for an index, a sort or the planner.
 #pragma once
 
 #include "pg/operand.h"
