@@ -149,7 +149,7 @@ uint64_t Accumulator::cardinality() {
   if (!table_) return count;
   for (size_t i = 0; Slot & slot : table_->slots()) {
     if (++i % 1024 == 0) host::check_interrupts();
-    count += slot.settle(op_).cardinality;
+    count += slot.cardinality(op_);
   }
   return count;
 }

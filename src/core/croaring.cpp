@@ -76,11 +76,6 @@ uint32_t count_common_runs(Runs left, Runs right) {
   return run_container_intersection_cardinality(&left_view, &right_view);
 }
 
-uint32_t list_bits(const Word* words, Low* out) {
-  return bitset_extract_setbits_uint16(aligned<uint64_t>(words, kBitsetBytes, Left), kBitsetWords,
-                                       plain(out), 0);
-}
-
 Runs combine_runs(Op op, Runs left, Runs right, ContainerBuffer& out) {
   const run_container_t left_view = view(left, Left);
   const run_container_t right_view = view(right, Right);

@@ -8,12 +8,11 @@
 
 namespace rb::croaring {
 
-// The contracts of these five are those of their namesakes in Kernels.
+// The contracts of these four are those of their namesakes in Kernels.
 uint32_t filter_by_array(Op op, Values values, Values other, Low* out);
 uint32_t filter_by_runs(Op op, Values values, Runs runs, Low* out);
 uint32_t merge_arrays(Op op, Values left, Values right, Low* out);
 uint32_t count_common_runs(Runs left, Runs right);
-uint32_t list_bits(const Word* words, Low* out);
 
 // `out` must have room for the runs of both sides.
 Runs combine_runs(Op op, Runs left, Runs right, ContainerBuffer& out);

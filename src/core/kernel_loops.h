@@ -114,6 +114,21 @@ inline void combine_bitsets(Op op, const Word* left, const Word* right, Word* ou
   }
 }
 
+inline uint32_t list_bits(const Word* words, Low* out) {
+  // Six at a time, overshooting: most words then take one turn and no unpredictable branch.
+  constexpr int kStep = 6;
+  Low* next = out;
+  for (uint32_t i = 0; i < kBitsetWords; ++i) {
+    uint64_t word = words[i];
+    Low* place = next;
+    next += std::popcount(word);
+    do {
+      for (int j = 0; j < kStep; ++j, word &= word - 1) *place++ = 64 * i + std::countr_zero(word);
+    } while (word != 0);
+  }
+  return next - out;
+}
+
 inline bool are_apart(Runs runs) {
   uint32_t touches = 0;
   for (size_t i = 1; i < runs.size(); ++i) {
@@ -185,7 +200,7 @@ constexpr Kernels make_kernels() {
       .count_common_bits = Compiled<count_common_bits>::call,
       .survey_bitset = Compiled<survey_bitset>::call,
       .combine_bitsets = Compiled<combine_bitsets>::call,
-      .list_bits = croaring::list_bits,
+      .list_bits = Compiled<list_bits>::call,
       .are_apart = Compiled<are_apart>::call,
       .count_run_values = Compiled<count_run_values>::call,
       .count_common_runs = croaring::count_common_runs,

@@ -130,6 +130,38 @@ constexpr Lanes kIndexes{0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13,
   return next - out;
 }
 
+// Of 16 values. The masks are all ones: GCC 12 warns about the forms without.
+[[AVX512]] inline __mmask16 half_found_in_bitset(const Low* values, const Word* words) {
+  constexpr __mmask16 kAll = 0xffff;
+  const Vector wanted = _mm512_maskz_cvtepu16_epi32(kAll, _mm256_loadu_epi16(values));
+  const Vector places = _mm512_maskz_srli_epi32(kAll, wanted, 5);
+  const Vector found = _mm512_mask_i32gather_epi32(wanted, kAll, places, words, sizeof(uint32_t));
+  return _mm512_test_epi32_mask(_mm512_maskz_rorv_epi32(kAll, found, wanted), _mm512_set1_epi32(1));
+}
+
+[[AVX512]] inline Mask found_in_bitset(const Low* values, const Word* words) {
+  return _mm512_kunpackw(half_found_in_bitset(values + kLanes / 2, words),
+                         half_found_in_bitset(values, words));
+}
+
+[[AVX512]] uint32_t filter_by_bitset(Op op, Values values, const Word* words, Low* out) {
+  const Mask invert = op == Op::AndNot ? ~Mask{} : 0;
+  Low* next = out;
+  for (; values.size() >= kLanes; values = values.subspan(kLanes)) {
+    next = emit(next, found_in_bitset(values.data(), words) ^ invert,
+                _mm512_loadu_si512(values.data()));
+  }
+  return next - out + loops::filter_by_bitset(op, values, words, next);
+}
+
+[[AVX512]] uint32_t count_in_bitset(Values values, const Word* words) {
+  uint32_t count = 0;
+  for (; values.size() >= kLanes; values = values.subspan(kLanes)) {
+    count += std::popcount(found_in_bitset(values.data(), words));
+  }
+  return count + loops::count_in_bitset(values, words);
+}
+
 template <uint16_t distance>
 [[AVX512]] inline Vector compare_and_swap(Vector values) {
   const Vector partners = _mm512_permutexvar_epi16(vector(kIndexes ^ distance), values);
@@ -319,6 +351,8 @@ constexpr Kernels make_avx512_kernels() {
   table.match_few = match_few;
   table.count_array_runs = count_array_runs;
   table.filter_by_array = filter_by_array;
+  table.filter_by_bitset = filter_by_bitset;
+  table.count_in_bitset = count_in_bitset;
   table.filter_by_runs = filter_by_runs;
   table.merge_arrays = merge_arrays;
   table.list_bits = list_bits;

@@ -17,8 +17,8 @@ constexpr uint32_t kMaxBytesToMerge = 128;
 // Up to this many unsorted values, inserting each beats a pass through a bitset.
 constexpr uint32_t kMaxToInsert = 24;
 
-// Beyond this many, listing a whole bitset beats looking up each value in it.
-constexpr uint32_t kMaxToWeedUnsorted = 400;
+// Beyond this many, a pass over a whole bitset beats looking up each value in it.
+constexpr uint32_t kMaxToWeedUnsorted = 128;
 
 // All zero between calls: nothing that uses it can fail or be cancelled.
 alignas(64) ContainerBuffer tally;
@@ -79,11 +79,11 @@ void Slot::reserve_values(uint32_t count) {
   capacity_ = capacity;
 }
 
-// Resolves repeats.
+// Resolves repeats, unless they are too few to be worth it.
 void Slot::weed(Op op) {
   if (ordered_ == size_) return;
   if (size_ > kMaxToWeedUnsorted) {
-    settle(op);
+    if (cardinality(op) < size_ - size_ / 8) settle(op);
     return;
   }
   if (kernels->is_ascending({values(), size_})) {
@@ -152,6 +152,14 @@ Container Slot::settle(Op op) {
   }
   ordered_ = size_;
   return Container::array({values(), size_});
+}
+
+uint32_t Slot::cardinality(Op op) {
+  if (kind_ != Kind::Array || size_ - ordered_ <= kMaxToInsert) return settle(op).cardinality;
+  kernels->apply_values(op, {values(), size_}, tally.words);
+  const uint32_t count = kernels->count_bits(tally.bitset, kBitsetWords);
+  std::memset(tally.words, 0, kBitsetBytes);
+  return count;
 }
 
 void Slot::release() {

@@ -34,6 +34,8 @@ class Slot {
   // Puts the contents in order. The view is not always the smallest form.
   Container settle(Op op);
 
+  uint32_t cardinality(Op op);
+
   void release();
 
  private:

@@ -1,9 +1,10 @@
 // Planner support that replaces calls by cheaper ones with the same answers:
 //
-//   rb_cardinality(a & b)        rb_and_cardinality(a, b)
-//   (a & b) | c                  rb_formula('ab&c|', a, b, c)
-//   rb_cardinality((a & b) | c)  rb_formula_cardinality('ab&c|', a, b, c)
-//   rb_build(ARRAY[x])           rb_singleton(x)
+//   rb_cardinality(a & b)         rb_and_cardinality(a, b)
+//   (a & b) | c                   rb_formula('ab&c|', a, b, c)
+//   rb_cardinality((a & b) | c)   rb_formula_cardinality('ab&c|', a, b, c)
+//   rb_cardinality(rb_or_agg(a))  rb_or_cardinality_agg(a)
+//   rb_build(ARRAY[x])            rb_singleton(x)
 //
 // Each replacement is an ordinary SQL function, because Citus sends it to its workers as text.
 #include "core/formula.h"
@@ -63,6 +64,7 @@ class Simplifier {
   }
 
   Node* cardinality() const {
+    if (IsA(first_of(call_.args), Aggref)) return counting_aggregate();
     const Expression whole = flatten(first_of(call_.args));
     if (list_length(whole.operands) != 2) return formula("formula_cardinality", whole);
     const char* op = kOpNames[kOpSymbols.find(whole.program[2])];
@@ -98,6 +100,21 @@ class Simplifier {
   }
 
   Oid formula_function(const char* name) const { return function(name, {TEXTOID, type_, ANYOID}); }
+
+  Node* counting_aggregate() const {
+    const auto& given = *reinterpret_cast<Aggref*>(first_of(call_.args));
+    if (given.agglevelsup != 0) return nullptr;
+    for (const char* op : kOpNames) {
+      if (given.aggfnoid != function(psprintf("%s_agg", op), {type_})) continue;
+      const Oid counting = function(psprintf("%s_cardinality_agg", op), {type_});
+      if (!OidIsValid(counting) || !is_public(counting) || !is_public(given.aggfnoid)) break;
+      auto* replacement = create<Aggref>(CurrentMemoryContext, given);
+      replacement->aggfnoid = counting;
+      replacement->aggtype = INT8OID;
+      return reinterpret_cast<Node*>(replacement);
+    }
+    return nullptr;
+  }
 
   std::optional<Expression> flatten_call(Oid called, List* arguments, const char* suffix) const {
     for (size_t op = 0; op < std::size(kOpNames); ++op) {

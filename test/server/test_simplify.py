@@ -72,6 +72,9 @@ def test_plans_show_each_rewrite(s):
             "(rb_formula('ab|c|d|e|f|g|h|', a, b, c, a, b, c, a, b) | c)"
         ),
         "rb_build(ARRAY[x])": "rb_singleton(x)",
+        "rb_cardinality(rb_or_agg(a))": "rb_or_cardinality_agg(a)",
+        "rb_cardinality(rb_and_agg(a))": "rb_and_cardinality_agg(a)",
+        "rb_cardinality(rb_xor_agg(a))": "rb_xor_cardinality_agg(a)",
     }
     assert {given: s.rewritten(given) for given in rewrites} == rewrites
 
@@ -96,6 +99,14 @@ def test_random_trees_give_the_same_answers_and_nulls(s):
 
     trees = [tree(draw.randint(2, 20)) for _ in range(60)]
     s.assert_same_rows(f"SELECT x, {', '.join(f'{e}, rb_cardinality({e})' for e in trees)} FROM t")
+
+
+def test_a_counted_aggregate_keeps_its_clauses(s):
+    count = "rb_cardinality(rb_xor_agg(DISTINCT a) FILTER (WHERE x > 9))"
+    s.assert_same_rows(f"""
+        SELECT x % 5, {count}, rb_xor_agg(a), rb_cardinality(rb_xor_agg(a)),
+               (SELECT rb_cardinality(rb_or_agg(b))), sum(rb_cardinality(rb_and_agg(c))) OVER ()
+        FROM t GROUP BY ROLLUP (x % 5) HAVING {count} > 0 ORDER BY {count}""")
 
 
 def test_a_long_chain_plans_and_runs(s):
