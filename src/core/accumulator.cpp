@@ -27,6 +27,32 @@ T* create(Arguments... arguments) {
   return new (host::allocate(sizeof(T))) T(arguments...);
 }
 
+// Writes the members that have no slot to `out`, and returns their end.
+template <class T>
+T* move_to_slots(Op op, std::span<T> block, const SlotTable& table, T* out) {
+  T differing = 0;
+  for (const T member : block) differing |= member ^ block[0];
+
+  // Ids that come in order need one lookup.
+  if (Slot* slot = key_of(differing) == 0 ? table.find(key_of(block[0])) : nullptr) {
+    for (const T member : block) slot->add(op, low_of(member));
+    return out;
+  }
+  Slot* slots[MemberList::kBlock];
+  for (size_t i = 0; i < block.size(); ++i) {
+    slots[i] = table.find(key_of(block[i]));
+    if (slots[i]) slots[i]->prefetch(low_of(block[i]));
+  }
+  for (size_t i = 0; i < block.size(); ++i) {
+    if (slots[i]) {
+      slots[i]->add(op, low_of(block[i]));
+    } else {
+      *out++ = block[i];
+    }
+  }
+  return out;
+}
+
 }  // namespace
 
 void Accumulator::add(const Bitmap& bitmap) {
@@ -90,13 +116,8 @@ Slot& Accumulator::new_slot(Key key) {
 
 void Accumulator::move_loose_to_slots() {
   if (!table_) return;
-  // Ids often come in order, and then one lookup serves many.
-  Key key = kEndKey;
-  Slot* slot = nullptr;
-  loose_.remove_if(has_new_slots_, [&, table = *table_, op = op_](Member member) {
-    if (key_of(member) != key) slot = table.find(key = key_of(member));
-    if (slot) slot->add(op, low_of(member));
-    return slot != nullptr;
+  loose_.sift(has_new_slots_, [table = *table_, op = op_](auto block, auto* out) {
+    return move_to_slots(op, block, table, out);
   });
   has_new_slots_ = false;
 }

@@ -154,14 +154,6 @@ constexpr Lanes kIndexes{0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13,
   return next - out + loops::filter_by_bitset(op, values, words, next);
 }
 
-[[AVX512]] uint32_t count_in_bitset(Values values, const Word* words) {
-  uint32_t count = 0;
-  for (; values.size() >= kLanes; values = values.subspan(kLanes)) {
-    count += std::popcount(found_in_bitset(values.data(), words));
-  }
-  return count + loops::count_in_bitset(values, words);
-}
-
 template <uint16_t distance>
 [[AVX512]] inline Vector compare_and_swap(Vector values) {
   const Vector partners = _mm512_permutexvar_epi16(vector(kIndexes ^ distance), values);
@@ -352,7 +344,6 @@ constexpr Kernels make_avx512_kernels() {
   table.count_array_runs = count_array_runs;
   table.filter_by_array = filter_by_array;
   table.filter_by_bitset = filter_by_bitset;
-  table.count_in_bitset = count_in_bitset;
   table.filter_by_runs = filter_by_runs;
   table.merge_arrays = merge_arrays;
   table.list_bits = list_bits;

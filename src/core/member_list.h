@@ -31,20 +31,24 @@ class MemberList {
   // earlier call sorted is only merged with what came since.
   void settle(Op op);
 
-  // Removes the members for which `take(member)` is true: among all, or only the unsettled.
-  template <class Take>
-  void remove_if(bool settled_too, Take take) {
+  // Gives blocks of all members, or only of the unsettled, to `sift(block, out)`. That writes those
+  // that stay to `out`, which may overlap the block, and returns their end.
+  static constexpr size_t kBlock = 64;
+  template <class Sift>
+  void sift(bool settled_too, Sift sift) {
     visit([&](auto& members) {
-      const size_t start = settled_too ? 0 : settled_;
-      const size_t old_settled = settled_;
-      size_t kept = start;
-      in_batches(members.size() - start, [&](size_t begin, size_t end) {
-        for (size_t i = start + begin; i < start + end; ++i) {
-          if (!take(members[i])) members[kept++] = members[i];
-          if (i < old_settled) settled_ = kept;
+      auto* kept = members.data() + (settled_too ? 0 : settled_);
+      const auto sift_part = [&](size_t begin, size_t end) {
+        for (; begin < end; begin += kBlock) {
+          if (begin / kBlock % 4096 == 4095) host::check_interrupts();
+          kept = sift(members.span().subspan(begin, std::min(kBlock, end - begin)), kept);
         }
-      });
-      members.resize(kept);
+      };
+      const size_t old_settled = settled_;
+      sift_part(kept - members.data(), old_settled);
+      settled_ = kept - members.data();
+      sift_part(old_settled, members.size());
+      members.resize(kept - members.data());
     });
   }
 

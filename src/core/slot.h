@@ -15,6 +15,12 @@ class Slot {
 
   Key key() const { return key_; }
 
+  // Of the place that adding `value` will change.
+  void prefetch(uint16_t value) const {
+    const size_t end = std::min<uint32_t>(size_, capacity_) * sizeof(Low);
+    rb::prefetch(static_cast<const char*>(data_) + (kind_ == Kind::Bitset ? value / 8 : end));
+  }
+
   void add(Op op, uint16_t value) {
     if (kind_ == Kind::Bitset) {
       const uint64_t bit = uint64_t{1} << (value % 64);

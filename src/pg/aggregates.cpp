@@ -55,16 +55,21 @@ template <class Addition>
 }
 
 [[gnu::always_inline]] inline Datum add_member(Call& call, Op op, Member member) {
-  if (call.is_null(0)) return add_now(call, op, member);
+  if (call.is_null(0)) [[unlikely]] {
+    return add_now(call, op, member);
+  }
   const Datum before = call.datum(0);
-  if (Backlog<Sum>* backlog = Backlog<Sum>::of(call)) {
+  if (Backlog<Sum>* backlog = Backlog<Sum>::of(call)) [[unlikely]] {
     backlog->add(SumState::from_own(before), member);
     return before;
   }
   SumState* state = SumState::writable_from(before);
   const bool added = state && state->content().op() == op &&
                      state->change_in_place([=](Sum& sum) { return sum.add_if_room(member); });
-  return added ? before : add_now(call, op, member);
+  if (added) [[likely]] {
+    return before;
+  }
+  return add_now(call, op, member);
 }
 
 Datum add_bitmap(Call& call, Op op) {
@@ -93,7 +98,10 @@ Sum* settled_sum(const Call& call) {
 }  // namespace
 
 SQL_FUNCTION(rb_build_step, rb64_build_step) {
-  return call.is_null(1) ? unchanged_state(call) : add_member(call, Op::Or, call.member(1));
+  if (call.is_null(1)) [[unlikely]] {
+    return unchanged_state(call);
+  }
+  return add_member(call, Op::Or, call.member(1));
 }
 
 SQL_FUNCTION(rb_or_step, rb64_or_step) { return add_bitmap(call, Op::Or); }
