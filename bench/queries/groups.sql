@@ -1,6 +1,13 @@
 -- How the time and memory of aggregates grow with groups. Counts are for 20 million users.
 
--- Three rows in each of 10,000 to 2,000,000 groups, which are hashed.
+-- The planner assumes 8 kB for an `internal` state and spills early, which would hide its size.
+-- define hash_in_memory
+CREATE PROCEDURE hash_in_memory() LANGUAGE sql AS $$
+  SET LOCAL enable_sort = off;
+  SET LOCAL work_mem = '64GB';
+$$;
+
+-- Three rows in each of 10,000 to 2,000,000 groups.
 -- for label divisor in  10k 2000  100k 200  1m 20  2m 10
 -- define groups_@label@
 CREATE TABLE groups_@label@ AS
@@ -13,11 +20,11 @@ FROM generate_series(1, 3 * (:users / @divisor@)) n;
 -- query @how@_in_@label@_groups@64@
 SELECT sum(@rb@_cardinality(bm)) FROM (SELECT @aggregate@ AS bm FROM groups_@label@ GROUP BY key) g;
 -- setup
-SET LOCAL enable_sort = off;
+CALL hash_in_memory();
 -- floor
 SELECT sum(n) FROM (SELECT count(id) AS n FROM groups_@label@ GROUP BY key) g;
 -- setup
-SET LOCAL enable_sort = off;
+CALL hash_in_memory();
 -- plain
 SELECT count(*) FROM (SELECT DISTINCT key, id FROM groups_@label@) g;
 
@@ -28,13 +35,15 @@ SELECT count(*) FROM (SELECT DISTINCT key, id FROM groups_@label@) g;
 --   repeated  ":users / 4"  "draw(n, 1, 50000)"
 --   scattered ":users / 40" "hashint8extended(n, :seed) >> (64 - @bits@)"
 -- define @ids@_ids@64@
-CREATE TABLE @ids@_ids@64@ AS SELECT n, (@id@)::@member@ AS id FROM generate_series(1, @rows@) n;
+CREATE TABLE @ids@_ids@64@ AS
+SELECT 0 AS one, n % 30 AS few, n % (:users / 200) AS many, (@id@)::@member@ AS id
+FROM generate_series(1, @rows@) n;
 
--- for split key in  one_group "n / 2147483647"  few_groups "n % 30"  many_groups "n % (:users / 200)"
--- query @how@_@ids@_@split@@64@
+-- for key in one few many
+-- query @how@_@ids@_in_@key@@64@
 SELECT sum(@rb@_cardinality(bm)) FROM (SELECT @aggregate@ AS bm FROM @ids@_ids@64@ GROUP BY @key@) g;
 -- setup
-SET LOCAL enable_sort = off;
+CALL hash_in_memory();
 -- plain
 SELECT count(*) FROM (SELECT DISTINCT @key@, id FROM @ids@_ids@64@) g;
 
