@@ -40,6 +40,8 @@ CALLS = [
     "{rb}_runoptimize($b)",
     "{rb}_sample($b, 30000)",
     "{rb}_describe($b)",
+    "{rb}_split($b, 3)",
+    "{rb}_group_elements_by_source(ARRAY[$b, other])",
     "{rb}_hash($b)",
     "{rb}_to_array($b)",
     "{rb}_build($members)",

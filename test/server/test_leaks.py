@@ -17,6 +17,7 @@ SETUP = r"""
     CREATE TABLE indexed AS SELECT {rb}_fill('{{}}', i, i + 9) AS b FROM generate_series(1, 99) i;
     CREATE INDEX ON indexed (b);
     CREATE INDEX ON indexed USING gin (b);
+    SELECT {rb}_dictionary_create('words');
     SET enable_seqscan = off"""
 
 CALLS = [
@@ -35,6 +36,8 @@ CALLS = [
     "{rb}_flip(a, 5, i)",
     "{rb}_select(a, 2, 1)",
     "{rb}_runoptimize(a)",
+    "{rb}_sample(b, 3, i)",
+    "{rb}_describe(a)",
     "{rb}_import({rb}_export(a, 'java_roaring64bitmap'), 'java_roaring64bitmap')",
 ]
 
@@ -45,6 +48,9 @@ STATEMENTS = [
                {rb}_eval_agg('t', 't', x) FROM unnest(ARRAY[a, b]) AS x""",
     "PERFORM FROM indexed x WHERE x.b = a | i % 40 OR x.b @> i OR x.b < '{{}}'",
     "PERFORM DISTINCT t.b FROM toasted t WHERE id IN (i % 40, 0) ORDER BY 1",
+    "PERFORM {rb}_split(b, 2), {rb}_shards(b, 50), {rb}_iterate_decrement(a) LIMIT 2",
+    "PERFORM {rb}_group_elements_by_source(ARRAY[a, b])",
+    "PERFORM {rb}_dictionary_decode('words', {rb}_dictionary_encode('words', '{{a,b}}'))",
     "PERFORM {rb}_or_agg(x) OVER (ROWS 1 PRECEDING) FROM unnest(ARRAY[a, b, a]) AS x",
 ]
 
@@ -88,7 +94,7 @@ def growth(db, rb, statements, turns):
 
 WORKLOADS = {
     "calls": ([f"result := ({call}) IS NULL" for call in CALLS], 1_000_000 // len(CALLS) + 1),
-    "statements": (STATEMENTS, 4000),
+    "statements": (STATEMENTS, 2500),
     "errors": ([attempt(statement) for statement in ERRORS], 3000),
     "transactions": ([STATEMENTS[1], STATEMENTS[1], "COMMIT"], 2000),
 }

@@ -96,6 +96,20 @@ def test_list_text(capped, bitmap):
             capped.execute(f"SELECT {bitmap}")
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        f"rb_split({EVERY_MEMBER}, 1000)",
+        "rb_split('{1}', 65537)",
+        "rb64_split(rb64_fill('{}', 0, 20000000000), 2)",
+        "rb64_sample(rb64_fill('{}', 0, 20000000000), 10000000000)",
+    ],
+)
+def test_runs_that_would_fall_apart(capped, call):
+    with pytest.raises(psycopg.errors.ProgramLimitExceeded):
+        capped.execute(f"SELECT {call}")
+
+
 def test_gin_index(capped):
     capped.execute("CREATE TABLE t (b roaringbitmap); CREATE INDEX ON t USING gin (b)")
     with pytest.raises(psycopg.errors.ProgramLimitExceeded, match="GIN"):
@@ -133,6 +147,7 @@ def test_every_member_is_no_burden_unless_listed(capped, expression, expected):
 
 # What a count of buckets, containers, runs, members or bytes would be, in each place of a header.
 CLAIMS = ["ffffff7f", "7fffffff", "ffffffffffffff7f", "ffffffff07", "00000100", "ffffffffff"]
+FORMATS = ["doris", "java_roaring64bitmap", "java_roaring64navigablemap"]
 HEADS = ["", "00", "01", "02", "04", "05", "0a", "3a300000", "3b30", "3b30000001000000"]
 HEADS += ["0100000000000000000000003a300000", "d1d33964", "5e43f2d0"]
 
@@ -144,10 +159,11 @@ HEADS += ["0100000000000000000000003a300000", "d1d33964", "5e43f2d0"]
         "bytes::roaringbitmap64",
         "from_clickhouse_groupbitmap(bytes)",
         "from_clickhouse_groupbitmap64(bytes)",
+        *(f"rb64_import(bytes, '{name}')" for name in FORMATS),
     ],
 )
 def test_small_input_that_claims_a_huge_size(capped, call):
     for head in HEADS:
         for claim in CLAIMS:
             with pytest.raises(psycopg.errors.InvalidBinaryRepresentation):
-                capped.execute(f"SELECT {call} FROM decode('{head}{claim}', 'hex') AS bytes")
+                capped.execute(f"SELECT {call} FROM decode('{head}{claim}eeee', 'hex') bytes")
