@@ -19,11 +19,6 @@ inline uint8_t take_byte(Bytes& input) {
   return std::exchange(input, input.subspan(1)).front();
 }
 
-template <class Range>
-void append(ByteString& input, const Range& more) {
-  input.insert(input.end(), more.begin(), more.end());
-}
-
 // Mostly small, for small inputs run faster.
 inline Set sample_set(Random& random, Width width) {
   return random_set(random, width, random.among({1, 3, 3, 40, 40, 40, 300, 6000}));

@@ -18,7 +18,8 @@ struct Topic {
 
 constexpr Topic kTopics[] = {
     {"Algebra", try_algebra},       {"Lookups", try_lookups},       {"Ranges", try_ranges},
-    {"Transforms", try_transforms}, {"Aggregates", try_aggregates}, {"Output", try_output},
+    {"Transforms", try_transforms}, {"Aggregates", try_aggregates}, {"Statistics", try_statistics},
+    {"Toolkit", try_toolkit},       {"Output", try_output},
 };
 
 class Operations : public testing::TestWithParam<Topic> {

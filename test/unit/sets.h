@@ -75,6 +75,11 @@ Set to_set(std::vector<Member> members);
 Set set_of_range(Range range);
 Set combined(Op op, const Set& left, const Set& right);
 
+template <class T, class More>
+void append(std::vector<T>& items, const More& more) {
+  items.insert(items.end(), more.begin(), more.end());
+}
+
 // As SQL prints it: {1,2,-1}.
 std::string to_text(const Set& set, Width width);
 

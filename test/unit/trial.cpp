@@ -5,14 +5,21 @@
 #include "core/accumulator.h"
 #include "core/algebra.h"
 #include "core/counts.h"
+#include "core/descent.h"
 #include "core/formula.h"
 #include "core/hash.h"
 #include "core/listing.h"
 #include "core/lookup.h"
 #include "core/order.h"
+#include "core/random_sample.h"
 #include "core/ranges.h"
+#include "core/sample.h"
+#include "core/shards.h"
 #include "core/sliding.h"
+#include "core/split.h"
+#include "core/survey.h"
 #include "core/transform.h"
+#include "core/venn.h"
 #include "formats/foreign.h"
 #include "formats/list.h"
 #include "unit/expect.h"
@@ -123,6 +130,12 @@ Set listed(const Bitmap& bitmap) {
   Set set(cardinality(bitmap));
   list_members(bitmap, reinterpret_cast<Unaligned<Member>*>(set.data()));
   return set;
+}
+
+ByteString stored_bytes(const Bitmap& bitmap) {
+  ByteString bytes(bitmap.source.size());
+  bitmap.source.copy(0, bytes.size(), bytes.data());
+  return bytes;
 }
 
 bool is_small(const Bitmap& bitmap) {
@@ -274,6 +287,89 @@ void try_aggregates(const Trial& trial) {
   check("Counts", combined(Op::And, check.left, check.right), count);
 }
 
+void try_statistics(const Trial& trial) {
+  const Checker check(trial);
+  const Bitmap &a = trial.a, &b = trial.b;
+
+  const uint64_t most = trial.random.size(50);
+  const auto sample_of = [&](uint64_t size) {
+    return Sample{0, size, static_cast<uint32_t>(std::min(most, size))};
+  };
+  Set expected;
+  const Sample sample = sample_of(check.left.size());
+  for (uint32_t i = 0; i < sample.count; ++i) expected.push_back(check.left[sample.place(i)]);
+  check("visit_sample", expected, [&] {
+    Set members;
+    visit_sample(a, sample_of(cardinality(a)), [&](Member member) { members.push_back(member); });
+    return members;
+  });
+
+  check("shares are from 0 to 1", true, [&] {
+    Survey survey(2, 2, 10);
+    for (const Bitmap* row : {&a, &b}) survey.nominate(*row);
+    survey.close_nominations();
+    for (const Bitmap* row : {&a, &b}) survey.count(*row);
+    const Profile profile = survey.finish();
+    const Likeness likeness(profile, a);
+    return std::ranges::all_of(
+        std::array{likeness.share_of_supersets(), likeness.share_of_subsets(),
+                   likeness.share_of_intersecting()},
+        [](double share) { return share >= 0 && share <= 1 + 1e-9; });
+  });
+}
+
+void try_toolkit(const Trial& trial) {
+  const Bitmap &a = trial.a, &b = trial.b;
+  if (!is_small(a) || !is_small(b)) return;
+  const Checker check(trial);
+  Random& random = trial.random;
+  const Set &left = check.left, &right = check.right;
+  const auto members_of = [&](const Blob& blob) { return listed(Bitmap(blob.bytes(), a.width)); };
+
+  check("Descent", Set(left.rbegin(), left.rend()), [&] {
+    Set members;
+    for (Descent descent(a); const auto member = descent.next();) members.push_back(*member);
+    return members;
+  });
+
+  const uint64_t count = random.size(left.size() + 9) - 1;
+  check("sample", std::min<size_t>(count, left.size()), [&] {
+    return combined(Op::And, members_of(sample(a, count, random.bits())), left).size();
+  });
+
+  check("split", left, [&] {
+    Groups groups = split(a, random.size(20), random.bits());
+    std::vector<Member> members;
+    for (uint32_t i = 0; i < groups.size(); ++i) append(members, members_of(groups.finish(i)));
+    std::ranges::sort(members);
+    return members;
+  });
+
+  const uint64_t length = 64 * random.size(uint64_t{1} << 30) - 1;
+  check("Shards", left, [&] {
+    Set members;
+    for (Shards shards(a, length); const auto shard = shards.next();) {
+      for (const Member member : members_of(shard->members)) {
+        if (member / length == shard->number) members.push_back(member);
+      }
+    }
+    return members;
+  });
+
+  std::vector regions{combined(Op::AndNot, left, right), combined(Op::And, left, right),
+                      combined(Op::AndNot, right, left)};
+  std::erase(regions, Set{});
+  check("Venn", regions, [&] {
+    const ByteString bytes[] = {stored_bytes(a), stored_bytes(b)};
+    const Bitmap in_memory[] = {{bytes[0], a.width}, {bytes[1], a.width}};
+    std::vector<Set> found;
+    for (Venn venn(in_memory, a.width); const auto region = venn.next();) {
+      found.push_back(members_of(region->members));
+    }
+    return found;
+  });
+}
+
 void try_output(const Trial& trial) {
   const Bitmap& a = trial.a;
   if (!is_small(a)) return;
@@ -297,8 +393,8 @@ void try_output(const Trial& trial) {
 void try_everything(Random& random, const Bitmap& a, const Bitmap& b) {
   Trial trial{random, a, b};
   if (is_small(a) && is_small(b)) raised_by([&] { trial.sets = {listed(a), listed(b)}; });
-  for (const auto topic :
-       {try_algebra, try_lookups, try_ranges, try_transforms, try_aggregates, try_output}) {
+  for (const auto topic : {try_algebra, try_lookups, try_ranges, try_transforms, try_aggregates,
+                           try_statistics, try_toolkit, try_output}) {
     topic(trial);
   }
 }

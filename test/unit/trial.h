@@ -29,6 +29,8 @@ void try_lookups(const Trial& trial);
 void try_ranges(const Trial& trial);
 void try_transforms(const Trial& trial);
 void try_aggregates(const Trial& trial);
+void try_statistics(const Trial& trial);
+void try_toolkit(const Trial& trial);
 void try_output(const Trial& trial);
 
 // For bytes that may be damaged. If both bitmaps list their members without an error, every other
