@@ -12,6 +12,10 @@ namespace rb {
 
 namespace {
 
+// A ripple costs about as much for one value as for dozens.
+constexpr uint32_t kMaxValuesToBatch = 32;
+constexpr size_t kBatchSize = 16384;
+
 // A result may not lie where an argument does, so a chain of operations takes these in turn.
 alignas(64) ContainerBuffer rooms[2];
 
@@ -36,30 +40,87 @@ Slot& Counts::slot_for(size_t digit, Key key) {
 }
 
 // Adding carries the members that a digit had (And); removing borrows for those it lacked (AndNot).
-void Counts::ripple(Op carry_op, const Bitmap& bitmap, size_t first_digit) {
-  for (Cursor cursor(bitmap); !cursor.done(); cursor.next()) {
-    host::check_interrupts();
-    Container change = cursor.container();
-    for (size_t digit = first_digit; !change.empty(); ++digit) {
-      Slot& slot = slot_for(digit, cursor.key());
-      Container carry;
-      if (digit < last_digit_) {
-        ContainerBuffer& room = room_beside(change);
-        const Container before = slot.settle(Op::Xor);
-        carry = combine(carry_op, change, before, room);
-        // The slot is about to change under any view of it.
-        if (!carry.empty() && carry.data == before.data) {
-          carry.data = std::memcpy(&room, carry.data, carry.size());
-        }
+void Counts::ripple(Op carry_op, Key key, Container change, size_t first_digit) {
+  host::check_interrupts();
+  for (size_t digit = first_digit; !change.empty(); ++digit) {
+    Slot& slot = slot_for(digit, key);
+    Container carry;
+    if (digit < last_digit_) {
+      ContainerBuffer& room = room_beside(change);
+      const Container before = slot.settle(Op::Xor);
+      carry = combine(carry_op, change, before, room);
+      // The slot is about to change under any view of it.
+      if (!carry.empty() && carry.data == before.data) {
+        carry.data = std::memcpy(&room, carry.data, carry.size());
       }
-      slot.add(op_of(digit), change);
-      change = carry;
     }
+    slot.add(op_of(digit), change);
+    change = carry;
   }
 }
 
-void Counts::add(const Bitmap& bitmap, size_t digit) { ripple(Op::And, bitmap, digit); }
-void Counts::remove(const Bitmap& bitmap) { ripple(Op::AndNot, bitmap, 0); }
+void Counts::add(const Bitmap& bitmap, size_t digit) {
+  for (Cursor cursor(bitmap); !cursor.done(); cursor.next()) {
+    ripple(Op::And, cursor.key(), cursor.container(), digit);
+  }
+}
+
+void Counts::remove(const Bitmap& bitmap) {
+  for (Cursor cursor(bitmap); !cursor.done(); cursor.next()) {
+    ripple(Op::AndNot, cursor.key(), cursor.container(), 0);
+  }
+}
+
+void Counts::add_soon(const Bitmap& bitmap) {
+  for (Cursor cursor(bitmap); !cursor.done(); cursor.next()) {
+    const Container container = cursor.container();
+    if (container.kind != Kind::Array || container.cardinality > kMaxValuesToBatch) {
+      ripple(Op::And, cursor.key(), container, 0);
+      continue;
+    }
+    if (waiting_.size() + container.cardinality > kBatchSize) settle();
+    Member* out = waiting_.extend(container.cardinality);
+    for (const uint16_t value : container.values()) *out++ = member_of(cursor.key(), value);
+  }
+}
+
+void Counts::settle() {
+  sort(waiting_.span());
+  for (const Member* first = waiting_.begin(); first != waiting_.end();) {
+    const Member* end = first;
+    while (end != waiting_.end() && key_of(*end) == key_of(*first)) ++end;
+    add_repeats({first, end});
+    first = end;
+  }
+  waiting_.resize(0);
+}
+
+// The members are in order and share a key. Each goes to the digits of its number of repeats.
+void Counts::add_repeats(std::span<const Member> members) {
+  static Low values[kBatchSize];
+  static uint16_t repeats[kBatchSize];
+  size_t count = 0;
+  for (size_t i = 0; i < members.size(); ++i) {
+    if (i == 0 || members[i] != members[i - 1]) repeats[count++] = 0;
+    values[count - 1] = low_of(members[i]);
+    ++repeats[count - 1];
+  }
+  for (size_t digit = 0; count > 0; ++digit) {
+    static Low in_digit[kBatchSize];
+    size_t taken = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; ++i) {
+      in_digit[taken] = values[i];
+      taken += digit == last_digit_ || repeats[i] % 2 != 0;
+      values[kept] = values[i];
+      repeats[kept] = repeats[i] / 2;
+      kept += digit < last_digit_ && repeats[kept] != 0;
+    }
+    const Container change = smallest(Container::array({in_digit, taken}), rooms[0]);
+    ripple(Op::And, key_of(members[0]), change, digit);
+    count = kept;
+  }
+}
 
 // Writes `compute(key)` for each key that one of the digits has.
 template <class Compute>

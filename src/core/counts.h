@@ -21,10 +21,15 @@ class Counts {
   // Counts each member 2^`digit` times.
   void add(const Bitmap& bitmap, size_t digit = 0);
 
+  // Counts each member once. Those of small containers wait for a batch, or for settle().
+  void add_soon(const Bitmap& bitmap);
+  void settle();
+
   // Undoes an add(), while no count has passed the ceiling.
   void remove(const Bitmap& bitmap);
 
-  // These two allocate nothing that the counts keep. `count` is from 1 to the ceiling.
+  // These two leave out what waits, and allocate nothing that the counts keep.
+  // `count` is from 1 to the ceiling.
   Blob digit(size_t digit) const;
   Blob at_least(uint64_t count) const;
 
@@ -32,12 +37,14 @@ class Counts {
   Op op_of(size_t digit) const { return digit == last_digit_ ? Op::Or : Op::Xor; }
   Container stored(size_t digit, Key key) const;
   Slot& slot_for(size_t digit, Key key);
-  void ripple(Op carry_op, const Bitmap& bitmap, size_t first_digit);
+  void ripple(Op carry_op, Key key, Container change, size_t first_digit);
+  void add_repeats(std::span<const Member> members);
 
   template <class Compute>
   Blob build(size_t first_digit, size_t end_digit, Compute compute) const;
 
   Buffer<SlotTable> digits_;  // as far as any count has reached
+  Buffer<Member> waiting_;
   uint32_t last_digit_;
   Width width_;
 };

@@ -32,9 +32,11 @@ struct CappedCounts : Threshold {
   CappedCounts(Bytes setting, Width width) : Threshold(setting), counts(k, width) {}
 
   size_t set_count() const { return counts.digit_count(); }
-  void add(size_t digit, const Bitmap& bitmap) { counts.add(bitmap, digit); }
+  void add(size_t digit, const Bitmap& bitmap) {
+    digit == 0 ? counts.add_soon(bitmap) : counts.add(bitmap, digit);
+  }
   Blob set(size_t digit) const { return counts.digit(digit); }
-  void settle() {}
+  void settle() { counts.settle(); }
   Blob result() const { return counts.at_least(k); }
 
   Counts counts;

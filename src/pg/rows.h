@@ -10,8 +10,12 @@ extern "C" {
 
 namespace rb::pg {
 
-// The row type that the calling function's OUT arguments make.
+// The row type that the calling function's OUT arguments make. To look it up costs more than a
+// small bitmap does, so the executor's is taken where there is one.
 inline TupleDesc result_row_type(const Call& call) {
+  const auto* rows = reinterpret_cast<const ReturnSetInfo*>(call.fcinfo->resultinfo);
+  if (rows && rows->expectedDesc) return BlessTupleDesc(rows->expectedDesc);
+
   TupleDesc type = nullptr;
   if (get_call_result_type(call.fcinfo, nullptr, &type) != TYPEFUNC_COMPOSITE) {
     elog(ERROR, "return type must be a row type");
