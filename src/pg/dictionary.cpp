@@ -107,17 +107,17 @@ class Dictionary {
   // Ids go in order of first appearance.
   uint64 add_array(Datum keys) const {
     return add(
-        "SELECT key COLLATE pg_catalog.\"C\", pg_catalog.min(place) AS place "
-        "FROM pg_catalog.unnest($1) WITH ORDINALITY AS keys (key, place) GROUP BY 1",
-        "place", Parameter{TEXTARRAYOID, keys});
+        "SELECT key COLLATE pg_catalog.\"C\", place "
+        "FROM pg_catalog.unnest($1) WITH ORDINALITY AS keys (key, place)",
+        "pg_catalog.min(new.place)", Parameter{TEXTARRAYOID, keys});
   }
 
   // Ids go in order of key, which also fills both indexes from left to right.
   uint64 add_column(Oid source, const char* column) const {
-    return add(psprintf("SELECT DISTINCT source.%s::pg_catalog.text COLLATE pg_catalog.\"C\" "
+    return add(psprintf("SELECT source.%s::pg_catalog.text COLLATE pg_catalog.\"C\" "
                         "FROM %s AS source",
                         quote_identifier(column), name_in_sql(source)),
-               "key");
+               "new.key");
   }
 
   struct Found {
@@ -150,7 +150,7 @@ class Dictionary {
   }
 
  private:
-  // `keys` is a query whose first column has distinct keys. Ids follow its column `order`.
+  // `keys` is a query whose first column has keys, and `order` sorts its groups of equal keys.
   //
   // Loaders queue on a lock of their own, which readers and vacuum never ask for. Whoever holds it
   // knows the last id, so ids need no sequence and have no gaps.
@@ -158,15 +158,22 @@ class Dictionary {
     PreventCommandDuringRecovery("INSERT");
     LockDatabaseObject(RelationRelationId, oid_, 0, ExclusiveLock);
     const uint64 added = insert(
-        psprintf("INSERT INTO %1$s (key, id) "
-                 "SELECT new.key, pg_catalog.row_number() OVER (ORDER BY new.%3$s) "
-                 "OPERATOR(pg_catalog.+) (SELECT COALESCE(pg_catalog.max(id), '-1') FROM %1$s) "
+        psprintf("INSERT INTO %1$s (key, id) SELECT new.key, "
+                 "pg_catalog.row_number() OVER (ORDER BY %3$s) OPERATOR(pg_catalog.+) %4$s "
                  "FROM (%2$s) AS new (key) WHERE new.key IS NOT NULL AND NOT EXISTS "
-                 "(SELECT FROM %1$s AS known WHERE known.key OPERATOR(pg_catalog.=) new.key)",
-                 table_, keys, order),
+                 "(SELECT FROM %1$s AS known WHERE known.key OPERATOR(pg_catalog.=) new.key) "
+                 "GROUP BY new.key",
+                 table_, keys, order, last_id()),
         parameter);
     if (added == 0) UnlockDatabaseObject(RelationRelationId, oid_, 0, ExclusiveLock);
     return added;
+  }
+
+  // In digits. Citus could not run this as a subquery of the insertion.
+  const char* last_id() const {
+    run(psprintf("SELECT pg_catalog.max(id) FROM %s", table_));
+    const char* id = SPI_getvalue(SPI_tuptable->vals[0], SPI_tuptable->tupdesc, 1);
+    return id ? id : "-1";
   }
 
   // A snapshot that misses another loader's keys also misses their ids, and takes the first again.
