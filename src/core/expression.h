@@ -25,10 +25,8 @@ class Expression {
     std::optional<size_t> offset;  // in bytes
   };
 
-  // Call it once, with UTF-8. The expression keeps a copy, and is of no use after a mistake.
+  // Call it once, with UTF-8. The expression is of no use after a mistake.
   std::optional<Mistake> parse(std::string_view text);
-
-  std::string_view text() const { return text_; }
 
   // Each tag has one number, however often it is named.
   size_t tag_count() const { return tags_.size(); }
@@ -53,7 +51,6 @@ class Expression {
     bool excluded = false;
   };
 
-  std::string_view text_;
   Buffer<Node> nodes_;  // the root is last
   Buffer<std::string_view> tags_;
 };

@@ -29,8 +29,8 @@ char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' 
 class Expression::Parser {
  public:
   // Tags are written to `names`, without their quotes.
-  Parser(Expression& expression, char* names)
-      : expression_(expression), rest_(expression.text_), names_(names) {}
+  Parser(Expression& expression, std::string_view text, char* names)
+      : expression_(expression), size_(text.size()), rest_(text), names_(names) {}
 
   std::optional<Mistake> parse() {
     advance();
@@ -115,7 +115,7 @@ class Expression::Parser {
   void advance() {
     Character next = first_character(rest_);
     for (; next.role == Role::Space; next = first_character(rest_)) rest_.remove_prefix(next.size);
-    token_offset_ = expression_.text_.size() - rest_.size();
+    token_offset_ = size_ - rest_.size();
     if (rest_.empty()) {
       token_ = Token::End;
     } else if (next.role == Role::Letter) {
@@ -191,6 +191,7 @@ class Expression::Parser {
   }
 
   Expression& expression_;
+  size_t size_;
   std::string_view rest_;
   char* names_;
   Token token_ = Token::End;
@@ -206,10 +207,8 @@ std::optional<Expression::Mistake> Expression::parse(std::string_view text) {
         {.fault = Fault::TooLarge,
          .message = host::format("tag expression is longer than %zu kB", kMaxSize / 1024)}};
   }
-  auto* copy = static_cast<char*>(host::allocate(2 * text.size() + 1));
-  char* names = std::ranges::copy(text, copy).out;
-  text_ = {copy, text.size()};
-  if (const auto mistake = Parser(*this, names).parse()) return mistake;
+  auto* names = static_cast<char*>(host::allocate(text.size() + 1));
+  if (const auto mistake = Parser(*this, text, names).parse()) return mistake;
 
   std::sort(tags_.begin(), tags_.end());
   tags_.resize(std::unique(tags_.begin(), tags_.end()) - tags_.begin());

@@ -3,6 +3,7 @@
 #include "core/audience.h"
 #include "core/sliding.h"
 #include "pg/bundled.h"
+#include "pg/tag_text.h"
 
 extern "C" {
 #include <mb/pg_wchar.h>
@@ -18,33 +19,16 @@ std::string_view as_text(Bytes bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
-// The parser must tell letters from punctuation, so expressions and tags are kept in UTF-8.
-// SQL_ASCII has no conversions, and its bytes are taken as they are.
-int parser_encoding() { return GetDatabaseEncoding() == PG_SQL_ASCII ? PG_SQL_ASCII : PG_UTF8; }
-
-Bytes text_argument(const Call& call, int number) {
-  const Bytes bytes = bytes_argument(call, number);
-  const std::string_view text = as_text(bytes);
-  const char* converted =
-      pg_server_to_any(text.data(), static_cast<int>(text.size()), parser_encoding());
-  if (converted == text.data()) return bytes;
-  return {reinterpret_cast<const uint8_t*>(converted), std::strlen(converted)};
-}
-
-const char* in_server_encoding(std::string_view text) {
-  return pg_any_to_server(pnstrdup(text.data(), text.size()), static_cast<int>(text.size()),
-                          parser_encoding());
-}
-
 // Clients show an internal query with a mark at the position.
 int point_at(std::string_view text, size_t offset) {
-  internalerrquery(in_server_encoding(text));
-  return internalerrposition(pg_mbstrlen(in_server_encoding({text.data(), offset})) + 1);
+  internalerrquery(from_tag_text(text));
+  return internalerrposition(pg_mbstrlen(from_tag_text({text.data(), offset})) + 1);
 }
 
-Expression parse(std::string_view text) {
+Expression parse(std::string_view typed) {
   // One that comes in a state has not been through the server's check.
-  pg_verify_mbstr(parser_encoding(), text.data(), static_cast<int>(text.size()), false);
+  pg_verifymbstr(typed.data(), static_cast<int>(typed.size()), false);
+  const std::string_view text = to_tag_text(typed);
 
   Expression expression;
   const std::optional<Expression::Mistake> mistake = expression.parse(text);
@@ -62,16 +46,18 @@ template <class Union>
 struct Tags : Audience<Union> {
   static constexpr const char* kSettingName = "tag expression";
 
-  Tags(Bytes setting, Width width) : Audience<Union>(parse(as_text(setting)), width) {}
-
-  Bytes setting() const {
-    const std::string_view text = this->expression().text();
-    return {reinterpret_cast<const uint8_t*>(text.data()), text.size()};
+  Tags(Bytes setting, Width width)
+      : Audience<Union>(parse(as_text(setting)), width), typed(setting.size()) {
+    typed.append(setting);
   }
+
+  Bytes setting() const { return typed.bytes(); }
 
   std::optional<size_t> number_of_tag(const Call& call) const {
-    return this->expression().find(as_text(text_argument(call, kTag)));
+    return this->expression().find(to_tag_text(as_text(bytes_argument(call, kTag))));
   }
+
+  Blob typed;
 };
 
 struct GrowingTags : Tags<Accumulator> {
@@ -108,7 +94,7 @@ SQL_FUNCTION(roaringbitmap_eval_state_in, roaringbitmap64_eval_state_in) {
 
 SQL_FUNCTION(rb_eval_step, rb64_eval_step) {
   if (skips_row(call)) return unchanged_state(call);
-  return Eval::step(call, text_argument(call, kExpression), kBitmap,
+  return Eval::step(call, bytes_argument(call, kExpression), kBitmap,
                     [&](const GrowingTags& tags) { return tags.number_of_tag(call); });
 }
 
@@ -118,7 +104,7 @@ SQL_FUNCTION(rb_eval_result, rb64_eval_result) { return Eval::result(call); }
 SQL_FUNCTION(rb_eval_enter, rb64_eval_enter) {
   EvalFrame& frame = EvalFrame::of(call);
   if (skips_row(call)) return frame.datum();
-  const auto& tags = frame.admit_row(call, text_argument(call, kExpression));
+  const auto& tags = frame.admit_row(call, bytes_argument(call, kExpression));
   if (const std::optional<size_t> number = tags.number_of_tag(call)) {
     const Bitmap& row = call.bitmap(kBitmap);
     in_context(state_context(call), [&] { tags.unions()[*number].push(row); });

@@ -145,6 +145,8 @@ def test_expressions_as_people_type_them(db):
     assert (
         audience(db, '金卡|été or "high value" OR"say ""hi"""|"and"|""|می\u200cخرد') == TAGS[2:-1]
     )
+    assert audience(db, 'e\u0301te\u0301 or "high\u00a0value"') == ["été", "high value"]
+    assert audience(db, 'é or "a b"', ["e", "e\u0301", "a\u202fb"]) == ["e\u0301", "a\u202fb"]
     for space in "\t\r\n\u00a0\u2009\u200b\u200e\u202f\u3000\ufeff":
         assert audience(db, f"{space}vip{space}or{space}gold{space}") == ["vip", "gold"]
     for expression, position, words in [

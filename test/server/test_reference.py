@@ -87,11 +87,11 @@ def test_every_operator_cast_and_setting_is_there(db):
 
 
 def test_every_object_has_a_comment(db):
-    """Array types, and the family that comes with an operator class, are made by the server."""
+    """But for array types, which the server makes."""
     uncommented = db.execute(f"""
         SELECT pg_describe_object(classid, objid, 0) FROM ({MEMBERS}) AS members
         WHERE NOT EXISTS (SELECT FROM pg_description WHERE (classoid, objoid) = (classid, objid))
-          AND pg_describe_object(classid, objid, 0) !~ '^type .*\\[\\]$|^operator family'""")
+          AND pg_describe_object(classid, objid, 0) !~ '^type .*\\[\\]$'""")
     assert uncommented.fetchall() == []
 
 
