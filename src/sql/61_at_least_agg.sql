@@ -22,13 +22,15 @@ CREATE FUNCTION @rb@_at_least_step(
   bitmap @bitmap@,
   k integer
 ) RETURNS @bitmap@_at_least_state
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10
+  SUPPORT @rb@_aggregate_support;
 COMMENT ON FUNCTION @rb@_at_least_step(@bitmap@_at_least_state, @bitmap@, integer)
   IS 'aggregate transition';
 
 CREATE FUNCTION @rb@_at_least_merge(@bitmap@_at_least_state, @bitmap@_at_least_state)
   RETURNS @bitmap@_at_least_state
-  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 20;
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 20
+  SUPPORT @rb@_aggregate_support;
 COMMENT ON FUNCTION @rb@_at_least_merge(@bitmap@_at_least_state, @bitmap@_at_least_state)
   IS 'combines partial results';
 

@@ -65,6 +65,7 @@ class TestLargeBitmaps:
     def test_in_toast(self, db, rb):
         self.fill(db, rb, 1000, "WITH (parallel_workers = 2)")
         assert is_parallel(db, f"SELECT {rb}_or_agg(bitmap) FROM sets")
+        assert is_parallel(db, f"SELECT {rb}_at_least_agg(bitmap, 2) FROM sets")
         assert not is_parallel(db, f"SELECT {rb}_or_agg(bitmap) FROM sets GROUP BY id")
         assert not is_parallel(db, f"SELECT {rb}_build_agg(id) FROM sets")
 
