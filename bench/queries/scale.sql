@@ -22,12 +22,16 @@ CREATE TABLE buyers_before_day AS
 SELECT day + 1 AS day, rb_or_agg(bm) OVER (ORDER BY day) AS bm
 FROM (SELECT -1 AS day, bm FROM earlier_buyers UNION ALL SELECT * FROM buyers_of_day WHERE day < 29) d;
 
--- query scale_build_days
-SELECT day, rb_cardinality(rb_or_agg(rb_build(ARRAY[user_id]))) FROM purchases GROUP BY day ORDER BY day;
+-- define purchases_today
+CREATE TABLE purchases_today AS SELECT user_id FROM purchases WHERE day = 29;
+
+-- for how aggregate in  build_day rb_build_agg(user_id)  singletons_of_day rb_or_agg(rb_build(ARRAY[user_id]))
+-- query scale_@how@
+SELECT rb_cardinality(@aggregate@) FROM purchases_today;
 -- floor
-SELECT day, count(user_id) FROM purchases GROUP BY day ORDER BY day;
+SELECT count(user_id) FROM purchases_today;
 -- plain
-SELECT day, count(DISTINCT user_id) FROM purchases GROUP BY day ORDER BY day;
+SELECT count(DISTINCT user_id) FROM purchases_today;
 
 -- query scale_store_history
 INSERT INTO next_history SELECT h.bm | d.bm FROM buyers_before_day h JOIN buyers_of_day d USING (day) WHERE day = 29;
