@@ -31,7 +31,7 @@ def random_set(draw: random.Random, width: Names) -> list[int]:
 
 
 def load_sets(db: psycopg.Connection[Any], width: Names, count: int) -> None:
-    """Makes sets (id, bitmap) and members (id, member). Ids are from 1, and the last set is empty."""
+    """Makes sets (id, bitmap) and members (id, member). Ids are from 1; the last set is empty."""
     draw = random.Random(width.bits)
     db.execute(f"CREATE TABLE lists (id int, list {width.member}[])")
     for number in range(1, count + 1):

@@ -92,7 +92,8 @@ def test_states_travel_as_text(db, w):
 
 @names_of_both_widths
 def test_no_rows_nulls_and_bad_settings(db, w):
-    rows = f"FROM (VALUES (1, 'a', '{{1}}'::{w.bitmap}), (2, NULL, '{{1,2}}'), (3, 'b', NULL)) v (n, tag, b)"
+    rows = f"""FROM (VALUES (1, 'a', '{{1}}'::{w.bitmap}), (2, NULL, '{{1,2}}'), (3, 'b', NULL))
+                    AS v (n, tag, b)"""
     calls = f"{w.rb}_eval_agg('a or b', tag, b)::integer[], {w.rb}_at_least_agg(b, 2)::integer[]"
     assert db.execute(f"SELECT {calls} {rows}").fetchone() == ([1], [1])
     assert db.execute(f"SELECT {calls} {rows} WHERE n > 2").fetchone() == (None, None)

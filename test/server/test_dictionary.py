@@ -79,7 +79,8 @@ def test_works_under_any_search_path(db):
         CREATE SCHEMA app; CREATE TABLE app.facts AS SELECT 'c' AS key;
         CREATE DOMAIN text AS integer;
         CREATE FUNCTION unnest(pg_catalog.text[]) RETURNS integer RETURN 1 / 0;
-        CREATE OPERATOR = (LEFTARG = pg_catalog.text, RIGHTARG = pg_catalog.text, FUNCTION = textne);
+        CREATE OPERATOR = (
+          LEFTARG = pg_catalog.text, RIGHTARG = pg_catalog.text, FUNCTION = textne);
         CREATE OPERATOR + (LEFTARG = bigint, RIGHTARG = integer, FUNCTION = int84mi);
         SET search_path = public, pg_catalog""")
     assert value(db, """SELECT "Ext".rb_dictionary_create('App.D')::name""") == "app.d"

@@ -1,4 +1,4 @@
-"""docs/reference.md is true at both widths and leaves nothing out, and the catalog explains itself."""
+"""The reference is true at both widths and complete, and the catalog explains itself."""
 
 import re
 from pathlib import Path
@@ -12,8 +12,9 @@ PAGE = Path(__file__).parents[2] / "docs/reference.md"
 TEXT = PAGE.read_text().replace("\\|", "|")
 
 MEMBERS = """
-    SELECT classid, objid FROM pg_depend
-    WHERE deptype = 'e' AND refobjid = (SELECT oid FROM pg_extension WHERE extname = 'roaringbitmap')"""
+    SELECT classid, objid FROM pg_depend JOIN pg_extension AS e ON e.oid = refobjid
+    WHERE deptype = 'e' AND extname = 'roaringbitmap'
+"""
 
 
 def at_width(sql, w):
