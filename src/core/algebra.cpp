@@ -4,6 +4,7 @@
 
 #include "core/conversion.h"
 #include "core/few.h"
+#include "core/measure.h"
 #include "core/merge.h"
 
 namespace rb {
@@ -60,12 +61,20 @@ Container combine(Op op, const FewPair& few, ContainerBuffer& out) {
   return count == 0 ? Container{} : smallest(Container::array({out.values, count}), out);
 }
 
+[[gnu::noinline]] void dry_run(Op op, const Bitmap& left, const Bitmap& right) {
+  Cursor left_cursor(left);
+  Cursor right_cursor(right);
+  Builder<Measure> builder{op, Measure(left.width)};
+  merge(op, left_cursor, right_cursor, builder);
+}
+
 // These two stay out of line, so that a pair of few members does not pay for their frames.
 [[gnu::noinline]] Blob combine_by_cursors(Op op, const Bitmap& left, const Bitmap& right) {
+  if (left.source.size() + right.source.size() > Blob::kMaxSize) dry_run(op, left, right);
   Cursor left_cursor(left);
   Cursor right_cursor(right);
   const size_t size = expected_size(op, left.source.size(), right.source.size());
-  Builder builder{op, Writer(left.width, rounded_size(size))};
+  Builder<Writer> builder{op, Writer(left.width, rounded_size(size))};
   const bool left_is_larger = left.source.size() >= right.source.size();
   const bool like_left = op == Op::AndNot || left_is_larger == keeps_right(op);
   builder.writer.expect_directory_of(like_left ? left_cursor : right_cursor);
@@ -92,7 +101,7 @@ Container combine(Op op, const FewPair& few, ContainerBuffer& out) {
 Blob combine(Op op, const Bitmap& left, const Bitmap& right) {
   const FewPair few{left, right};
   if (!few) return combine_by_cursors(op, left, right);
-  return bitmap_of(few.left.key, combine(op, few, Builder::room), left.width);
+  return bitmap_of(few.left.key, combine(op, few, merge_room), left.width);
 }
 
 uint64_t count_combined(Op op, const Bitmap& left, const Bitmap& right) {

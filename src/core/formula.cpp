@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/container_algebra.h"
+#include "core/measure.h"
 #include "core/writer.h"
 
 namespace rb {
@@ -112,8 +113,13 @@ Blob evaluate(const Formula& formula) {
   check(formula);
   size_t expected_size = 0;
   for (const Bitmap* operand : formula.operands) expected_size += operand->source.size();
-  Writer writer(formula.operands[0]->width, expected_size);
-  walk(formula, [&](const Node& root, Key key) { writer.append(key, root.container(key)); });
+  const auto write = [&](auto& out) {
+    walk(formula, [&](const Node& root, Key key) { out.append(key, root.container(key)); });
+  };
+  const Width width = formula.operands[0]->width;
+  if (Measure measure(width); expected_size > Blob::kMaxSize) write(measure);
+  Writer writer(width, expected_size);
+  write(writer);
   return writer.finish();
 }
 

@@ -25,12 +25,13 @@ void merge(Op op, Cursor& left, Right& right, Sink& sink) {
   }
 }
 
-// The sink that builds the result.
-struct Builder {
-  alignas(64) static inline ContainerBuffer room;
+alignas(64) inline ContainerBuffer merge_room;
 
+// The sink that builds the result, in a Writer or a Measure.
+template <class Out>
+struct Builder {
   Op op;
-  Writer writer;
+  Out writer;
 
   void alone(Cursor& side, Key end) { writer.append_until(side, end); }
 
@@ -40,7 +41,7 @@ struct Builder {
   }
 
   void both(Key key, Container left, Container right) {
-    writer.append(key, combine(op, left, right, room));
+    writer.append(key, combine(op, left, right, merge_room));
   }
 };
 

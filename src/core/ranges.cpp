@@ -54,7 +54,8 @@ Blob combine(Op op, const Bitmap& bitmap, Range range) {
 
   Cursor cursor(bitmap);
   RangeCursor range_cursor(range);
-  Builder builder{op, Writer(bitmap.width, rounded_size(bitmap.source.size() + added + 32))};
+  Builder<Writer> builder{op,
+                          Writer(bitmap.width, rounded_size(bitmap.source.size() + added + 32))};
   if (keeps_left(op)) builder.writer.expect_directory_of(cursor);
   merge(op, cursor, range_cursor, builder);
   return builder.writer.finish();

@@ -130,6 +130,58 @@ TEST(Results, RefuseAVastRangeBeforeAllocating) {
   EXPECT_LT(peak_bytes(), 4096);
 }
 
+// 600 MB that are never in memory: one bucket again and again, under rising high halves.
+class VastBitmap {
+ public:
+  explicit VastBitmap(BucketHigh first) : first_(first) {}
+
+  Bitmap bitmap() {
+    const size_t size = sizeof(BucketCount) + kBuckets * bucket_.size();
+    return {Source(size, fetch, this, window_.data()), Width::Bits64};
+  }
+
+ private:
+  static constexpr BucketCount kBuckets = 75'000;
+
+  static ByteString one_bucket() {
+    Set members;
+    for (Member member = 0; member < 10'000; member += 2) members.push_back(member);
+    const ByteString bytes = encode(members, Width::Bits64);
+    return {bytes.begin() + sizeof(BucketCount), bytes.end()};
+  }
+
+  static void fetch(void* origin, size_t offset, std::span<uint8_t> into) {
+    auto& self = *static_cast<VastBitmap*>(origin);
+    uint8_t count[sizeof(BucketCount)];
+    store(count, kBuckets);
+    while (!into.empty()) {
+      Bytes part = Bytes(count).subspan(std::min(offset, sizeof count));
+      if (part.empty()) {
+        const size_t at = offset - sizeof count;
+        store<BucketHigh>(self.bucket_.data(), self.first_ + at / self.bucket_.size());
+        part = Bytes(self.bucket_).subspan(at % self.bucket_.size());
+      }
+      const size_t size = std::min(part.size(), into.size());
+      std::copy_n(part.data(), size, into.data());
+      into = into.subspan(size);
+      offset += size;
+    }
+  }
+
+  BucketHigh first_;
+  ByteString bucket_ = one_bucket();
+  ByteString window_ = ByteString(Source::kWindowSize);
+};
+
+TEST(Results, RefuseAVastUnionBeforeAllocating) {
+  VastBitmap low(0);
+  VastBitmap high(100'000);
+  choose_kernels(available_simd());
+  EXPECT_FAULT(combine(Op::Or, low.bitmap(), high.bitmap()), Fault::TooLarge, "1 GB");
+  EXPECT_LT(peak_bytes(), 4096);
+  EXPECT_TRUE(holds(combine(Op::And, low.bitmap(), high.bitmap()), {}, Width::Bits64));
+}
+
 TEST(Results, WriteASingleMemberAsAnyOtherSet) {
   for_each_seed(50, [](Random& random, Width width) {
     const Member member = random_member_near(random, {}, width);
