@@ -1,4 +1,4 @@
-# The unit tests: src/core and src/formats under sanitizers, with no server.
+# The unit tests: all of src but src/pg, under sanitizers and with no server.
 
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 UNIT_CPPFLAGS = -Itest -isystem .deps/gtest/include

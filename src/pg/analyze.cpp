@@ -1,7 +1,7 @@
 // ANALYZE: the standard statistics, which pass over large values, and then a profile.
-#include "core/survey.h"
 #include "pg/call.h"
 #include "pg/statistics.h"
+#include "statistics/survey.h"
 
 namespace rb::pg {
 

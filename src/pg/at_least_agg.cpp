@@ -1,6 +1,6 @@
 // The support functions of rb_at_least_agg(bitmap, k).
-#include "core/counts.h"
 #include "pg/bundled.h"
+#include "toolkit/counts.h"
 
 namespace rb::pg {
 

@@ -9,9 +9,9 @@
 //   result()
 #pragma once
 
-#include "core/bundle.h"
 #include "formats/armor.h"
 #include "pg/state.h"
+#include "toolkit/bundle.h"
 
 namespace rb::pg {
 

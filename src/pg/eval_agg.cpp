@@ -1,9 +1,9 @@
 // The support functions of rb_eval_agg(expression, tag, bitmap).
 #include "core/accumulator.h"
-#include "core/audience.h"
 #include "core/sliding.h"
 #include "pg/bundled.h"
 #include "pg/tag_text.h"
+#include "toolkit/audience.h"
 
 extern "C" {
 #include <mb/pg_wchar.h>

@@ -3,9 +3,9 @@
 
 #include "core/listing.h"
 #include "core/lookup.h"
-#include "core/sample.h"
 #include "pg/call.h"
 #include "pg/with_bitmap.h"
+#include "statistics/spaced_sample.h"
 
 extern "C" {
 #include <access/gin.h>

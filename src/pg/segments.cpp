@@ -1,9 +1,9 @@
 // Samples of a bitmap, and the ways to divide it into rows of smaller ones.
-#include "core/random_sample.h"
-#include "core/shards.h"
-#include "core/split.h"
-#include "core/venn.h"
 #include "pg/rows.h"
+#include "toolkit/random_sample.h"
+#include "toolkit/shards.h"
+#include "toolkit/split.h"
+#include "toolkit/venn.h"
 
 extern "C" {
 #include <catalog/pg_type.h>

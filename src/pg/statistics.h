@@ -6,8 +6,8 @@
 //            numbers  quantiles of the cardinalities, then their mean
 #pragma once
 
-#include "core/profile.h"
 #include "pg/compat.h"
+#include "statistics/profile.h"
 
 extern "C" {
 #include <utils/selfuncs.h>

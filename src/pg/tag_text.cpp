@@ -1,6 +1,6 @@
 #include "pg/tag_text.h"
 
-#include "core/expression.h"
+#include "toolkit/expression.h"
 
 extern "C" {
 #include <mb/pg_wchar.h>

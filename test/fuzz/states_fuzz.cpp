@@ -5,10 +5,10 @@
 #include <map>
 
 #include "core/accumulator.h"
-#include "core/audience.h"
-#include "core/bundle.h"
-#include "core/counts.h"
 #include "fuzz/target.h"
+#include "toolkit/audience.h"
+#include "toolkit/bundle.h"
+#include "toolkit/counts.h"
 #include "unit/oracle.h"
 
 namespace rb::test {

@@ -1,4 +1,4 @@
-#include "core/counts.h"
+#include "toolkit/counts.h"
 
 #include "unit/expect.h"
 #include "unit/stored.h"

@@ -1,4 +1,4 @@
-#include "core/expression.h"
+#include "toolkit/expression.h"
 
 #include <bitset>
 #include <string>

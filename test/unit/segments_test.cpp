@@ -1,12 +1,12 @@
 #include <map>
 #include <set>
 
-#include "core/chance.h"
 #include "core/descent.h"
-#include "core/random_sample.h"
-#include "core/shards.h"
-#include "core/split.h"
-#include "core/venn.h"
+#include "toolkit/chance.h"
+#include "toolkit/random_sample.h"
+#include "toolkit/shards.h"
+#include "toolkit/split.h"
+#include "toolkit/venn.h"
 #include "unit/expect.h"
 #include "unit/stored.h"
 

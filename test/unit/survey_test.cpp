@@ -1,10 +1,10 @@
-#include "core/survey.h"
+#include "statistics/survey.h"
 
 #include <gmock/gmock.h>
 
 #include <deque>
 
-#include "core/sample.h"
+#include "statistics/spaced_sample.h"
 #include "unit/expect.h"
 #include "unit/stored.h"
 

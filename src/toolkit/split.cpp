@@ -1,7 +1,7 @@
-#include "core/split.h"
+#include "toolkit/split.h"
 
-#include "core/chance.h"
 #include "core/listing.h"
+#include "toolkit/chance.h"
 
 namespace rb {
 

@@ -1,7 +1,7 @@
 // The members that a tag expression selects, from rows of (tag, bitmap).
 #pragma once
 
-#include "core/expression.h"
+#include "toolkit/expression.h"
 
 namespace rb {
 

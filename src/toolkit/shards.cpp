@@ -1,4 +1,4 @@
-#include "core/shards.h"
+#include "toolkit/shards.h"
 
 #include "core/container_algebra.h"
 #include "core/conversion.h"

@@ -1,4 +1,4 @@
-#include "core/venn.h"
+#include "toolkit/venn.h"
 
 #include <algorithm>
 #include <new>

@@ -1,12 +1,12 @@
-#include "core/random_sample.h"
+#include "toolkit/random_sample.h"
 
 #include "core/accumulator.h"
 #include "core/algebra.h"
-#include "core/chance.h"
 #include "core/conversion.h"
 #include "core/listing.h"
 #include "core/lookup.h"
 #include "core/transform.h"
+#include "toolkit/chance.h"
 
 namespace rb {
 

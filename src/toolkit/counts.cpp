@@ -1,4 +1,4 @@
-#include "core/counts.h"
+#include "toolkit/counts.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/expression.h"
-#include "core/expression_characters.h"
+#include "toolkit/expression.h"
+#include "toolkit/expression_characters.h"
 
 namespace rb {
 

@@ -1,7 +1,7 @@
 // A bitmap divided at random, as for an A/B test.
 #pragma once
 
-#include "core/groups.h"
+#include "toolkit/groups.h"
 
 namespace rb {
 

@@ -1,4 +1,4 @@
-#include "core/bundle.h"
+#include "toolkit/bundle.h"
 
 #include "core/intake.h"
 

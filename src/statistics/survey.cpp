@@ -1,11 +1,11 @@
-#include "core/survey.h"
+#include "statistics/survey.h"
 
 #include <algorithm>
 
 #include "core/lookup.h"
-#include "core/sample.h"
 #include "core/search.h"
 #include "core/sort.h"
+#include "statistics/spaced_sample.h"
 
 namespace rb {
 

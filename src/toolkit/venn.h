@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "core/groups.h"
-#include "core/source_lists.h"
+#include "toolkit/groups.h"
+#include "toolkit/source_lists.h"
 
 namespace rb {
 

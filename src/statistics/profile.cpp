@@ -1,5 +1,5 @@
 // Members are taken to be independent, and a bitmap to be so many draws from the column's members.
-#include "core/profile.h"
+#include "statistics/profile.h"
 
 #include <algorithm>
 #include <cmath>

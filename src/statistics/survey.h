@@ -7,7 +7,7 @@
 
 #include "core/buffer.h"
 #include "core/cursor.h"
-#include "core/profile.h"
+#include "statistics/profile.h"
 
 namespace rb {
 
