@@ -36,14 +36,14 @@ class Accumulator {
     return true;
   }
 
-  // Of the place where the next member goes.
+  // Prefetches the place where the next member goes.
   void prefetch() {
     loose_.visit([](auto& members) { rb::prefetch(members.end()); });
   }
 
   void add(const Bitmap& bitmap);
 
-  // Does the work that adding put off. The two functions after it need that, and then allocate
+  // Does the work that adding put off. cardinality() and result() need that, and then allocate
   // nothing that the accumulator keeps. More may be added afterwards.
   void settle();
   uint64_t cardinality();

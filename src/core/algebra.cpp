@@ -119,8 +119,9 @@ bool intersects(const Bitmap& left, const Bitmap& right) {
 }
 
 bool is_subset(const Bitmap& part, const Bitmap& whole) {
-  if (const FewPair few{part, whole})
+  if (const FewPair few{part, whole}) {
     return few.matches + 1 == uint64_t{1} << few.left.values.size();
+  }
   for (Cursor a(part), b(whole); !a.done(); a.next()) {
     b.seek(a.key());
     if (b.key() != a.key() || b.cardinality() < a.cardinality()) return false;

@@ -34,6 +34,13 @@ void store(void* address, T value) {
   *static_cast<Unaligned<T>*>(address) = value;
 }
 
+// GCC takes a function that only prefetches for one without effects, and drops the call. This one
+// it keeps, and so also its callers.
+inline void prefetch(const void* address) {
+  __builtin_prefetch(address);
+  asm volatile("");
+}
+
 // A memmove that can be cancelled: a value may be a gigabyte long.
 inline void move_bytes(uint8_t* to, const uint8_t* from, size_t count) {
   in_batches(count, [=](size_t begin, size_t end) {

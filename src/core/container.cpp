@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/conversion.h"
 #include "core/kernels.h"
 #include "core/search.h"
 
@@ -89,13 +88,6 @@ uint16_t value_at(Container container, uint32_t index) {
   const Run* run = container.runs().data();
   for (; index > run->extra; ++run) index -= run->extra + 1;
   return run->first + index;
-}
-
-Values list_values(Container container, Buffer<Low>& room) {
-  if (container.kind == Kind::Array) return container.values();
-  room.resize(container.cardinality + kValueSlack);
-  write_values(container, room.data());
-  return room.span().first(container.cardinality);
 }
 
 }  // namespace rb

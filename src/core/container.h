@@ -34,6 +34,10 @@ using Runs = std::span<const Run>;
 enum class Kind : uint16_t { Array, Bitset, Runs };
 
 // The portable format picks between array and bitset by cardinality alone.
+constexpr Kind kind_without_runs(uint32_t cardinality) {
+  return cardinality <= kMaxArrayValues ? Kind::Array : Kind::Bitset;
+}
+
 constexpr uint32_t size_without_runs(uint32_t cardinality) {
   return cardinality <= kMaxArrayValues ? 2 * cardinality : kBitsetBytes;
 }
@@ -93,8 +97,5 @@ uint32_t rank(Container container, uint16_t value);
 
 // The value that has `index` others below it.
 uint16_t value_at(Container container, uint32_t index);
-
-// All values, ascending: an array's own, or else written to `room`.
-Values list_values(Container container, Buffer<Low>& room);
 
 }  // namespace rb

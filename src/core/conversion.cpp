@@ -1,6 +1,5 @@
 #include "core/conversion.h"
 
-#include <bit>
 #include <cstring>
 
 #include "core/croaring.h"
@@ -52,7 +51,7 @@ Container convert(Container container, Kind kind, ContainerBuffer& out) {
 }
 
 Container in_best_kind(Container container, uint32_t run_count, ContainerBuffer& out) {
-  Kind best = container.cardinality <= kMaxArrayValues ? Kind::Array : Kind::Bitset;
+  Kind best = kind_without_runs(container.cardinality);
   if (size_as_runs(run_count) < size_without_runs(container.cardinality)) best = Kind::Runs;
   if (best == container.kind) return container;
   if (container.empty()) return {};
@@ -72,6 +71,13 @@ void write_values(Container container, Low* out) {
     case Kind::Bitset: kernels->list_bits(container.words(), out); break;
     case Kind::Runs: kernels->list_run_values(container.runs(), out); break;
   }
+}
+
+Values list_values(Container container, Buffer<Low>& room) {
+  if (container.kind == Kind::Array) return container.values();
+  room.resize(container.cardinality + kValueSlack);
+  write_values(container, room.data());
+  return room.span().first(container.cardinality);
 }
 
 void write_bitset(Container container, ContainerBuffer& out) {
@@ -107,7 +113,7 @@ Container smallest(Container container, ContainerBuffer& out) {
 }
 
 Container smallest_of_bitset(const Word* words, ContainerBuffer& out) {
-  const Census census = kernels->survey_bitset(words);
+  const Census census = kernels->take_census(words);
   return in_best_kind(Container::bitset(words, census.values), census.runs, out);
 }
 

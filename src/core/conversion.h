@@ -10,6 +10,10 @@ namespace rb {
 constexpr uint32_t kValueSlack = 128;
 
 void write_values(Container container, Low* out);
+
+// All values, ascending: an array's own, or else written to `room`.
+Values list_values(Container container, Buffer<Low>& room);
+
 void write_bitset(Container container, ContainerBuffer& out);
 
 // Returns how many runs it wrote.

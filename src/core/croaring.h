@@ -8,7 +8,7 @@
 
 namespace rb::croaring {
 
-// The contracts of these four are those of their namesakes in Kernels.
+// The contracts of the next four are those of their namesakes in Kernels.
 uint32_t filter_by_array(Op op, Values values, Values other, Low* out);
 uint32_t filter_by_runs(Op op, Values values, Runs runs, Low* out);
 uint32_t merge_arrays(Op op, Values left, Values right, Low* out);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/intake.h"
+#include "core/kernels.h"
 #include "core/search.h"
 
 namespace rb {
@@ -93,7 +93,7 @@ size_t Cursor::end_of(uint32_t index) const {
 
 Kind Cursor::kind() const {
   if (directory_.is_runs(index_)) return Kind::Runs;
-  return cardinality() <= kMaxArrayValues ? Kind::Array : Kind::Bitset;
+  return kind_without_runs(cardinality());
 }
 
 void Cursor::check(Container container) const {
@@ -158,21 +158,6 @@ void Cursor::seek_last() {
     }
   }
   move_to(directory_.count - 1);
-}
-
-Buffer<BucketMark> prepare(Bitmap& bitmap) {
-  Buffer<BucketMark> marks;
-  // One that is damaged or untidy is left to the cursors, which tell the two apart.
-  if (!inspect(bitmap.source, bitmap.width).tidy) return marks;
-  bitmap.verified = true;
-  if (bitmap.width == Width::Bits32) return marks;
-
-  for (Cursor cursor(bitmap); !cursor.done(); cursor.next_bucket()) {
-    marks.push({static_cast<BucketHigh>(cursor.key() >> 16),
-                static_cast<uint32_t>(cursor.bucket_start_ - sizeof(BucketHigh))});
-  }
-  bitmap.buckets = marks.span();
-  return marks;
 }
 
 }  // namespace rb

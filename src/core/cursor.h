@@ -5,7 +5,6 @@
 #pragma once
 
 #include "core/bitmap.h"
-#include "core/kernels.h"
 
 namespace rb {
 

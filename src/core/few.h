@@ -48,8 +48,9 @@ inline Few as_few(const Bitmap& bitmap) {
 // True if both sides are sound and have the same key.
 struct FewPair {
   [[gnu::always_inline]] FewPair(Few first, Few second) : left(first), right(second) {
-    if (left && right && left.key == right.key)
+    if (left && right && left.key == right.key) {
       matches = kernels->match_few(left.values, right.values);
+    }
   }
   [[gnu::always_inline]] FewPair(const Bitmap& first, const Bitmap& second)
       : FewPair(peek_few(first), peek_few(second)) {}

@@ -1,5 +1,6 @@
 #include "core/hash.h"
 
+#include "core/arithmetic.h"
 #include "core/conversion.h"
 #include "core/cursor.h"
 
@@ -7,14 +8,12 @@ namespace rb {
 
 namespace {
 
-using Wide = __uint128_t;
-
 // The first digits of the fractions of pi and of the golden ratio.
 constexpr uint64_t kStart = 0x243f6a8885a308d3;
 constexpr uint64_t kMask = 0x9e3779b97f4a7c15;
 
 uint64_t mix(uint64_t state, uint64_t first, uint64_t second) {
-  const Wide product = Wide{first ^ kMask} * (second ^ state);
+  const UInt128 product = UInt128{first ^ kMask} * (second ^ state);
   return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
 }
 
@@ -26,7 +25,7 @@ uint64_t mix(uint64_t state, Container container) {
     state = mix(state, load<uint64_t>(bytes + at), load<uint64_t>(bytes + at + 8));
   }
   if (at == size) return state;
-  Wide rest = 0;
+  UInt128 rest = 0;
   for (uint32_t end = size; end > at; end -= 2) rest = rest << 16 | load<uint16_t>(bytes + end - 2);
   return mix(state, static_cast<uint64_t>(rest), static_cast<uint64_t>(rest >> 64));
 }

@@ -44,13 +44,6 @@ void check_interrupts();
 
 }  // namespace host
 
-// GCC takes a function that only prefetches for one without effects, and drops the call. This one
-// it keeps, and so also its callers.
-inline void prefetch(const void* address) {
-  __builtin_prefetch(address);
-  asm volatile("");
-}
-
 // Calls `step(begin, end)` on consecutive parts of [0, count), with a chance to cancel between.
 template <class Step>
 void in_batches(size_t count, Step step) {

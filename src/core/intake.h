@@ -5,8 +5,6 @@
 
 namespace rb {
 
-constexpr Problem kUnsortedBuckets = "The buckets of a 64-bit bitmap are repeated or out of order.";
-
 struct Inspection {
   Problem problem = nullptr;
 

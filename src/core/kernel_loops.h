@@ -92,7 +92,7 @@ inline uint32_t count_common_bits(const Word* left, const Word* right) {
   return bits;
 }
 
-inline Census survey_bitset(const Word* words) {
+inline Census take_census(const Word* words) {
   uint64_t values = std::popcount<uint64_t>(words[0]);
   uint64_t runs = std::popcount(words[0] & ~(words[0] << 1));
   for (size_t i = 1; i < kBitsetWords; ++i) {
@@ -198,7 +198,7 @@ constexpr Kernels make_kernels() {
       .match_few = Compiled<match_few>::call,
       .count_bits = Compiled<count_bits>::call,
       .count_common_bits = Compiled<count_common_bits>::call,
-      .survey_bitset = Compiled<survey_bitset>::call,
+      .take_census = Compiled<take_census>::call,
       .combine_bitsets = Compiled<combine_bitsets>::call,
       .list_bits = Compiled<list_bits>::call,
       .are_apart = Compiled<are_apart>::call,

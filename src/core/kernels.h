@@ -12,9 +12,10 @@ struct Census {
   uint32_t runs;
 };
 
+// The longest array that match_few() takes.
 constexpr size_t kMaxFew = 32;
 
-// From match_few(), if an array does not ascend.
+// What match_few() returns if an array does not ascend.
 constexpr uint64_t kDisordered = UINT64_MAX;
 
 // Those that write values return how many. `out` is at an even address, and has room for
@@ -36,7 +37,7 @@ struct Kernels {
   // Bitsets
   uint32_t (*count_bits)(const Word* words, uint32_t count);
   uint32_t (*count_common_bits)(const Word* left, const Word* right);
-  Census (*survey_bitset)(const Word* words);
+  Census (*take_census)(const Word* words);
   void (*combine_bitsets)(Op op, const Word* left, const Word* right, Word* out);
   uint32_t (*list_bits)(const Word* words, Low* out);
 

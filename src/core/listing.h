@@ -1,6 +1,7 @@
 // The members of a bitmap in ascending order, a container at a time.
 #pragma once
 
+#include "core/conversion.h"
 #include "core/cursor.h"
 
 namespace rb {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/conversion.h"
-#include "core/search.h"
 #include "core/sort.h"
 
 namespace rb {

@@ -16,11 +16,13 @@ constexpr uint16_t kCookieWithRuns = 12347;
 using BucketCount = uint64_t;
 using BucketHigh = uint32_t;
 
+constexpr Problem kUnsortedBuckets = "The buckets of a 64-bit bitmap are repeated or out of order.";
+
 constexpr size_t first_bucket_at(Width width) {
   return width == Width::Bits64 ? sizeof(BucketCount) + sizeof(BucketHigh) : 0;
 }
 
-// No containers, or no buckets.
+// The eight bytes of the empty set: no containers, or no buckets.
 constexpr uint64_t empty_bytes(Width width) {
   return width == Width::Bits64 ? 0 : kCookieWithoutRuns;
 }
@@ -101,7 +103,7 @@ inline Container stored_container(const Source& source, size_t at, const Directo
   if (directory.is_runs(index)) {
     return {data + 2, cardinality, static_cast<uint16_t>(size / 4), Kind::Runs};
   }
-  return {data, cardinality, 0, cardinality <= kMaxArrayValues ? Kind::Array : Kind::Bitset};
+  return {data, cardinality, 0, kind_without_runs(cardinality)};
 }
 
 }  // namespace rb

@@ -2,10 +2,7 @@
 #pragma once
 
 #include <cstddef>
-#include <cstring>
 #include <span>
-
-#include "core/operation.h"
 
 namespace rb {
 
@@ -20,25 +17,6 @@ size_t count_leading(std::span<T> items, Predicate is_before) {
     left -= half;
   }
   return base + is_before(items[base]);
-}
-
-// Moves each item after the first `sorted` into its place among them. A repeat is dropped (Or) or
-// takes its twin along (Xor). Returns how many items remain.
-template <class T>
-size_t insert_each(Op op, std::span<T> items, size_t sorted) {
-  size_t size = sorted;
-  for (const T item : items.subspan(sorted)) {
-    const size_t index = count_leading(items.first(size), [=](T other) { return other < item; });
-    T* place = items.data() + index;
-    if (index == size || *place != item) {
-      if (index < size) std::memmove(place + 1, place, (size - index) * sizeof(T));
-      *place = item;
-      ++size;
-    } else if (op == Op::Xor) {
-      std::memmove(place, place + 1, (--size - index) * sizeof(T));
-    }
-  }
-  return size;
 }
 
 }  // namespace rb

@@ -20,10 +20,10 @@ class SlidingWindow {
 
   void push(const Bitmap& row);
 
-  // This and the last two are not for an empty window.
+  // This, cardinality() and result() are not for an empty window.
   void pop() { --size_, ++leaving_; }
 
-  // Does the work that pushing and popping put off. The two functions after it need that, and then
+  // Does the work that pushing and popping put off. cardinality() and result() need that, and then
   // allocate nothing that the window keeps.
   void settle();
   uint64_t cardinality() const;

@@ -5,7 +5,7 @@
 #include "core/container_algebra.h"
 #include "core/conversion.h"
 #include "core/kernels.h"
-#include "core/search.h"
+#include "core/sort.h"
 
 namespace rb {
 

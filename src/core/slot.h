@@ -15,7 +15,7 @@ class Slot {
 
   Key key() const { return key_; }
 
-  // Of the place that adding `value` will change.
+  // Prefetches the place that adding `value` will change.
   void prefetch(uint16_t value) const {
     const size_t end = std::min<uint32_t>(size_, capacity_) * sizeof(Low);
     rb::prefetch(static_cast<const char*>(data_) + (kind_ == Kind::Bitset ? value / 8 : end));

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "core/arithmetic.h"
 #include "core/blob.h"
 #include "core/slot.h"
 
@@ -44,7 +45,7 @@ class SlotTable {
   // In a result: its descriptor, its offset and one member.
   static constexpr size_t kLeastBytesForKey = 10;
 
-  size_t home_of(Key key) const { return key * 0x9e3779b97f4a7c15 >> shift_; }
+  size_t home_of(Key key) const { return key * kGoldenStep >> shift_; }
   size_t after(size_t place) const { return (place + 1) & (index_.size() - 1); }
 
   void link(size_t number) {

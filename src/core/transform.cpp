@@ -9,6 +9,16 @@
 
 namespace rb {
 
+namespace {
+
+[[noreturn, gnu::cold]] void fail_out_of_range(int64_t member, const char* type) {
+  host::fail(
+      {.fault = Fault::OutOfRange,
+       .message = host::format("member %" PRId64 " is out of range for type %s", member, type)});
+}
+
+}  // namespace
+
 Blob shift(const Bitmap& bitmap, Distance distance) {
   const auto key_distance = static_cast<int64_t>(distance >> 16);
   const auto low_distance = static_cast<int32_t>(distance & UINT16_MAX);
@@ -77,12 +87,6 @@ Blob change_width(const Bitmap& bitmap, Width width) {
     writer.append(key_of(from_signed(base, width)), container);
   }
   return writer.finish();
-}
-
-void fail_out_of_range(int64_t member, const char* type) {
-  host::fail(
-      {.fault = Fault::OutOfRange,
-       .message = host::format("member %" PRId64 " is out of range for type %s", member, type)});
 }
 
 }  // namespace rb

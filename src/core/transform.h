@@ -1,13 +1,15 @@
 // Results that rework every container of one bitmap.
 #pragma once
 
+#include "core/arithmetic.h"
 #include "core/bitmap.h"
 
 namespace rb {
 
-// Adds `distance` to each member. Members pushed past either end vanish. The type is wide enough
-// to negate any bigint.
-__extension__ using Distance = __int128;
+// Wide enough to negate any bigint.
+using Distance = Int128;
+
+// Adds `distance` to each member. Members pushed past either end vanish.
 Blob shift(const Bitmap& bitmap, Distance distance);
 
 // The same containers, without any tail or empty bucket.
@@ -18,7 +20,5 @@ Blob optimize(const Bitmap& bitmap);
 
 // The same signed values at the other width. One that does not fit is an error.
 Blob change_width(const Bitmap& bitmap, Width width);
-
-[[noreturn, gnu::cold]] void fail_out_of_range(int64_t member, const char* type);
 
 }  // namespace rb

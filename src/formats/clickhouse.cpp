@@ -2,6 +2,8 @@
 
 #include <cinttypes>
 
+#include "formats/framing.h"
+
 namespace rb::formats {
 
 namespace {

@@ -4,7 +4,8 @@
 // Large form: 01, a varint length, and portable bytes. Nothing in either form names T.
 #pragma once
 
-#include "formats/framing.h"
+#include "formats/integer_type.h"
+#include "formats/reader.h"
 
 namespace rb::formats {
 

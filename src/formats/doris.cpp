@@ -2,6 +2,7 @@
 
 #include "core/intake.h"
 #include "core/lookup.h"
+#include "formats/framing.h"
 
 namespace rb::formats {
 

@@ -2,7 +2,8 @@
 // unsigned, and each value takes the narrower code if its members allow.
 #pragma once
 
-#include "formats/framing.h"
+#include "formats/integer_type.h"
+#include "formats/reader.h"
 
 namespace rb::formats {
 

@@ -1,9 +1,9 @@
 #include "formats/foreign.h"
 
-#include <algorithm>
-
+#include "core/ascii.h"
 #include "formats/clickhouse.h"
 #include "formats/doris.h"
+#include "formats/framing.h"
 #include "formats/java_map.h"
 #include "formats/java_tree.h"
 #include "formats/recognition.h"
@@ -57,12 +57,6 @@ constexpr Format kFormats[] = {
     clickhouse({"Int8", 8, true}),
 };
 
-// strcasecmp follows the locale, and in Turkish "INT8" is not "int8".
-bool is_same_name(std::string_view one, std::string_view other) {
-  const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c; };
-  return one == other || std::ranges::equal(one, other, {}, lower, lower);
-}
-
 [[noreturn, gnu::cold]] void fail_unknown(Family family, const char* name, Width width) {
   const char* known = nullptr;
   for (const Format& format : kFormats) {
@@ -98,7 +92,8 @@ std::span<const Format> all_formats() { return kFormats; }
 
 const Format& find_format(Family family, std::string_view name, Width width) {
   for (const Format& format : kFormats) {
-    if (format.family == family && format.serves(width) && is_same_name(name, format.name)) {
+    if (format.family == family && format.serves(width) &&
+        equals_ignoring_case(name, format.name)) {
       return format;
     }
   }

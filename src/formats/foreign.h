@@ -38,7 +38,7 @@ std::span<const Format> all_formats();
 // Any letter case will do. An unknown name is an error that lists the known ones.
 const Format& find_format(Family family, std::string_view name, Width width);
 
-// Has one or the other.
+// Has a problem or a set, never both.
 struct Parsed {
   Problem problem = nullptr;
   std::optional<TypedBitmap> set;
@@ -47,7 +47,7 @@ struct Parsed {
 // The bytes must hold one bitmap and nothing else. Memory is in proportion to their real size.
 Parsed parse(const Format& format, const Source& source);
 
-// That the bitmap ends at `end`, if more bytes follow.
+// For a bitmap that ends at `end`. It is a problem if more bytes follow.
 Problem check_no_tail(const Source& source, size_t end);
 
 // Portable bytes of `width`. Bytes that do not parse, or a member that does not fit, are an error.

@@ -88,8 +88,9 @@ bool is_low_bucket_alone(const Blob& portable64) {
 Blob reframe(TypedBitmap set, Width width) {
   if (width == set.type.width()) return set.portable;
   if (width == Width::Bits32) {
-    if (is_low_bucket_alone(set.portable))
+    if (is_low_bucket_alone(set.portable)) {
       return Header().prepend_to(set.portable, kLowBucketPrefix);
+    }
   } else if (const std::optional<Member> last = largest_member(set.bitmap());
              last && set.type.value_of(*last) >= 0) {
     return Header().put<BucketCount>(1).put<BucketHigh>(0).prepend_to(set.portable);

@@ -17,7 +17,7 @@ std::optional<TypedBitmap> read_buckets(Reader& in, IntegerType type, BucketCoun
                                         void (*adapt)(Blob& portable) = nullptr);
 
 // A 64-bit bitmap whose members are all below 2^32 is a 32-bit one behind this many bytes.
-constexpr size_t kLowBucketPrefix = sizeof(BucketCount) + sizeof(BucketHigh);
+constexpr size_t kLowBucketPrefix = first_bucket_at(Width::Bits64);
 bool is_low_bucket_alone(const Blob& portable64);
 
 // The same values at `width`, which must hold them. Uses up `set`, whose bytes it mostly reuses.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "formats/list.h"
+#include "formats/invalid_text.h"
 
 namespace rb::formats {
 

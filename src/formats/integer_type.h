@@ -3,12 +3,13 @@
 
 #include <optional>
 
+#include "core/arithmetic.h"
 #include "core/bitmap.h"
 
 namespace rb::formats {
 
 // Holds any value of a signed or an unsigned type.
-__extension__ using Value = __int128;
+using Value = Int128;
 
 struct IntegerType {
   const char* name;

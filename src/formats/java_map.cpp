@@ -1,5 +1,7 @@
 #include "formats/java_map.h"
 
+#include "formats/framing.h"
+
 namespace rb::formats {
 
 namespace {

@@ -4,7 +4,8 @@
 // a 32-bit bucket count, and with that count and each bucket's high half big-endian.
 #pragma once
 
-#include "formats/framing.h"
+#include "formats/integer_type.h"
+#include "formats/reader.h"
 
 namespace rb::formats {
 

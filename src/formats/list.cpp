@@ -6,6 +6,7 @@
 
 #include "core/listing.h"
 #include "core/member_list.h"
+#include "formats/invalid_text.h"
 #include "formats/recognition.h"
 
 namespace rb::formats {
@@ -191,13 +192,6 @@ char* print_list(const Bitmap& bitmap) {
   std::memcpy(out, "}", sizeof "}");
   Blob::require_fit(out + 1 - text);
   return text;
-}
-
-void fail_invalid_text(Width width, const char* detail, const char* hint) {
-  host::fail({.fault = Fault::InvalidText,
-              .message = host::format("invalid input syntax for type %s", type_name(width)),
-              .detail = detail,
-              .hint = hint});
 }
 
 }  // namespace rb::formats

@@ -11,7 +11,4 @@ Blob parse_list(const char* text, Width width);
 // The result ends in a zero byte, and is the host's memory.
 char* print_list(const Bitmap& bitmap);
 
-[[noreturn, gnu::cold]] void fail_invalid_text(Width width, const char* detail,
-                                               const char* hint = nullptr);
-
 }  // namespace rb::formats

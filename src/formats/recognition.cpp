@@ -107,8 +107,9 @@ const char* suggest_spelling(std::string_view text) {
   if (text.starts_with("\\x") || text.starts_with("\\X") || text.starts_with("0x")) {
     return "Bytes in hex begin with exactly \\x, and no space before it.";
   }
-  if (text.starts_with('['))
+  if (text.starts_with('[')) {
     return "Write a list in braces: translate(text, '[]', '{}') does that.";
+  }
 
   constexpr size_t kShortestInHex = 15;
   if (text.size() >= kShortestInHex && is_hex({text.data() + 1, text.size() - 1})) {

@@ -2,6 +2,7 @@
 
 #include "core/lookup.h"
 #include "pg/call.h"
+#include "statistics/coverage.h"
 
 extern "C" {
 #include <access/htup_details.h>

@@ -3,6 +3,7 @@
 // whatever it does not expect to the usual call.
 #include "pg/toast.h"
 
+#include "core/bytes.h"
 #include "core/host.h"
 #include "pg/compat.h"
 

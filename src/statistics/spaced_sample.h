@@ -1,4 +1,4 @@
-// Some of a bitmap's members, from no more containers than hold them.
+// Evenly spaced members of a bitmap, from no more containers than hold them.
 #pragma once
 
 #include "core/cursor.h"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/arithmetic.h"
 #include "core/lookup.h"
 #include "core/search.h"
 #include "core/sort.h"
@@ -54,8 +55,8 @@ Survey::Survey(uint32_t sampled, double population, uint32_t detail)
 
 // Steps of the golden ratio spread more evenly than random numbers do.
 uint64_t Survey::next_below(uint64_t bound) {
-  dice_ += 0x9e3779b97f4a7c15;
-  return static_cast<uint64_t>(__uint128_t{dice_} * bound >> 64);
+  dice_ += kGoldenStep;
+  return scale(dice_, bound);
 }
 
 void Survey::nominate(const Bitmap& bitmap) {

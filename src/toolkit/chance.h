@@ -14,9 +14,4 @@ constexpr uint64_t splitmix64(uint64_t seed, uint64_t index) {
   return bits ^ bits >> 31;
 }
 
-// Takes 64 random bits to a number below `bound`.
-constexpr uint64_t scale(uint64_t bits, uint64_t bound) {
-  return __extension__ static_cast<unsigned __int128>(bits) * bound >> 64;
-}
-
 }  // namespace rb

@@ -19,7 +19,7 @@ class Expression {
   static constexpr size_t kMaxSize = size_t{256} * 1024;
   static constexpr int kMaxNesting = 100;
 
-  // With Fault::InvalidText for a syntax error.
+  // Why the text is refused. A syntax error has Fault::InvalidText.
   struct Mistake {
     Failure failure;
     std::optional<size_t> offset;  // in bytes

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/ascii.h"
 #include "toolkit/expression.h"
 #include "toolkit/expression_characters.h"
 
@@ -20,8 +21,6 @@ constexpr Spelling kSpellings[] = {
     {Token::Not, '!', "not"}, {Token::And, '&', "and"}, {Token::Xor, '#', "xor"},
     {Token::Or, '|', "or"},   {Token::Open, '('},       {Token::Close, ')'},
 };
-
-char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
 }  // namespace
 
@@ -141,7 +140,7 @@ class Expression::Parser {
     tag_ = {start, names_};
     token_ = Token::Tag;
     for (const Spelling& spelling : kSpellings) {
-      if (std::ranges::equal(tag_, spelling.word, {}, to_lower)) token_ = spelling.token;
+      if (equals_ignoring_case(tag_, spelling.word)) token_ = spelling.token;
     }
   }
 

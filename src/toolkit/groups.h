@@ -54,7 +54,7 @@ class Groups {
     dealt_to_.resize(0);
   }
 
-  // Once for each group.
+  // The group's bitmap. Call it once for each.
   Blob finish(uint32_t group) { return groups_[group].writer.finish(); }
 
   static constexpr size_t kBytesForContainer = 8;

@@ -2,6 +2,7 @@
 
 #include "core/accumulator.h"
 #include "core/algebra.h"
+#include "core/arithmetic.h"
 #include "core/conversion.h"
 #include "core/listing.h"
 #include "core/lookup.h"

@@ -1,6 +1,7 @@
 // Ascending lists of numbers, each known by a small number of its own.
 #pragma once
 
+#include "core/arithmetic.h"
 #include "core/buffer.h"
 
 namespace rb {
@@ -46,7 +47,7 @@ class SourceLists {
 
   // Where the list is in the index, or would go.
   List& place_of(List shorter, uint32_t source) const {
-    const uint64_t hash = (uint64_t{shorter} << 32 | source) * 0x9e3779b97f4a7c15;
+    const uint64_t hash = (uint64_t{shorter} << 32 | source) * kGoldenStep;
     for (size_t place = hash >> (64 - std::countr_zero(index_.size()));; ++place) {
       List& list = index_[place & (index_.size() - 1)];
       if (list == kEmpty || (nodes_[list].shorter == shorter && nodes_[list].source == source)) {

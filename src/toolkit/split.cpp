@@ -1,5 +1,6 @@
 #include "toolkit/split.h"
 
+#include "core/arithmetic.h"
 #include "core/listing.h"
 #include "toolkit/chance.h"
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/container_algebra.h"
+#include "core/conversion.h"
 
 namespace rb {
 

@@ -4,7 +4,6 @@
 #include <string>
 
 #include "unit/expect.h"
-#include "unit/stored.h"
 
 namespace rb::test {
 namespace {

@@ -149,8 +149,8 @@ TEST_P(Kernel, CountsCombinesAndListsBitsets) {
     }
     EXPECT_EQ(kernels->count_common_bits(a->words(), b->words()),
               combined(Op::And, left, right).size());
-    EXPECT_EQ(kernels->survey_bitset(a->words()).values, left.size());
-    EXPECT_EQ(kernels->survey_bitset(a->words()).runs, run_count(left));
+    EXPECT_EQ(kernels->take_census(a->words()).values, left.size());
+    EXPECT_EQ(kernels->take_census(a->words()).runs, run_count(left));
     EXPECT_EQ(written(left.size(), [&](Low* out) { return kernels->list_bits(a->words(), out); }),
               left);
     for (const Op op : kOps) {

@@ -1,5 +1,6 @@
 // The operations of trial.h, on sound bitmaps of each shape and on damaged ones.
 #include "core/algebra.h"
+#include "core/kernels.h"
 #include "core/lookup.h"
 #include "core/ranges.h"
 #include "core/transform.h"

@@ -1,6 +1,7 @@
 #include <map>
 #include <set>
 
+#include "core/arithmetic.h"
 #include "core/descent.h"
 #include "toolkit/chance.h"
 #include "toolkit/random_sample.h"
@@ -31,7 +32,7 @@ Set plain_sample(const Set& set, uint64_t count, uint64_t seed) {
   return combined(leaves_out ? Op::AndNot : Op::And, set, {drawn.begin(), drawn.end()});
 }
 
-TEST(Sample, IsTheFirstDifferentDraws) {
+TEST(RandomSample, IsTheFirstDifferentDraws) {
   for_each_seed(60, [](Random& random, Width width) {
     const Set set = any_set(random, width);
     const uint64_t size = set.size();
@@ -45,7 +46,7 @@ TEST(Sample, IsTheFirstDifferentDraws) {
   });
 }
 
-TEST(Sample, ReadsOnlyTheContainersThatItDrawsFrom) {
+TEST(RandomSample, ReadsOnlyTheContainersThatItDrawsFrom) {
   Random random(1);
   const Stored stored(encode(random_long_set(random, Width::Bits32), Width::Bits32), Width::Bits32,
                       Access::Streamed);

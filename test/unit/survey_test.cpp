@@ -19,7 +19,7 @@ Profile profile_of(const std::deque<Stored>& column) {
   return survey.finish();
 }
 
-TEST(Sample, VisitsTheMembersAtItsPlaces) {
+TEST(SpacedSample, VisitsTheMembersAtItsPlaces) {
   for_each_seed(40, [](Random& random, Width width) {
     const Set set = combined(Op::Or, random_set(random, width), {7});
     const uint64_t first = random.below(set.size());
