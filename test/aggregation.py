@@ -6,11 +6,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any
 
-import psycopg
+from harness import Connection
+from members import braced
 
-Connection = psycopg.Connection[Any]
 Members = frozenset[int]
 
 
@@ -127,7 +126,7 @@ def load_rows(db: Connection, rows: list[Row]) -> None:
                             bitmap roaringbitmap, bitmap64 roaringbitmap64)""")
     with db.cursor().copy("COPY facts FROM STDIN") as copy:
         for row in rows:
-            text = None if row.bitmap is None else f"{{{','.join(map(str, row.bitmap))}}}"
+            text = None if row.bitmap is None else braced(row.bitmap)
             copy.write_row((row.number, row.team, row.tag, row.member, row.member, text, text))
 
 

@@ -5,16 +5,24 @@ from typing import Any, LiteralString
 
 import psycopg
 
+Connection = psycopg.Connection[Any]
+
 PATIENCE_SECONDS = 60
 
 
-def value(connection: psycopg.Connection[Any], query: LiteralString) -> Any:
+def value(connection: Connection, query: LiteralString) -> Any:
     """The one value that a query gives."""
     ((only,),) = connection.execute(query).fetchall()
     return only
 
 
-def wait_until(connection: psycopg.Connection[Any], query: LiteralString) -> None:
+def plan_of(connection: Connection, query: str, options: str = "VERBOSE") -> str:
+    """What EXPLAIN prints, without costs."""
+    lines = connection.execute(f"EXPLAIN (COSTS OFF, {options}) {query}")
+    return "\n".join(line for (line,) in lines)
+
+
+def wait_until(connection: Connection, query: LiteralString) -> None:
     """Repeats a query until it gives true."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not value(connection, query):

@@ -10,13 +10,14 @@ import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import psycopg
 from psycopg.conninfo import make_conninfo
 from psycopg.pq import PGconn, Ping
 
 from harness.installation import Installation
+from harness.queries import Connection
 
 SUPERUSER = "postgres"
 TIMEOUT_SECONDS = 120
@@ -108,7 +109,7 @@ class Server:
     def conninfo(self, dbname: str = "postgres", user: str = SUPERUSER) -> str:
         return make_conninfo(host=str(self.directory), port=self.port, dbname=dbname, user=user)
 
-    def connect(self, dbname: str = "postgres", user: str = SUPERUSER) -> psycopg.Connection[Any]:
+    def connect(self, dbname: str = "postgres", user: str = SUPERUSER) -> Connection:
         """Opens a connection in autocommit mode."""
         return psycopg.connect(self.conninfo(dbname, user), autocommit=True)
 

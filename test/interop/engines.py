@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
 
-from harness.installation import REPOSITORY
+from harness import REPOSITORY
 
 HERE = Path(__file__).parent
 

@@ -5,16 +5,6 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 
-def signed(members: Iterable[int], bits: int) -> list[int]:
-    """The same bits as signed numbers, in the unsigned order in which bitmaps list them."""
-    unsigned = sorted({member % 2**bits for member in members})
-    return [member - (member >> (bits - 1) << bits) for member in unsigned]
-
-
-def literal(members: Iterable[int]) -> str:
-    return "{" + ",".join(map(str, members)) + "}"
-
-
 @cache
 def samples(bits: int) -> list[frozenset[int]]:
     """Sets of unsigned numbers of 8, 16, 32 or 64 bits."""

@@ -4,7 +4,9 @@ import json
 import operator
 
 import pytest
-from samples import literal, pairs, signed
+from samples import pairs
+
+from members import braced, listed
 
 ELEMENT_TYPES = [f"{sign}Int{bits}" for sign in ("U", "") for bits in (8, 16, 32, 64)]
 
@@ -23,7 +25,7 @@ def values_for(element_type, width):
 
     def values(members):
         if element_type.startswith("Int"):
-            return set(signed(members, bits))
+            return set(listed(members, bits))
         return {member // 2 for member in members} if element_bits > width else set(members)
 
     return [(values(ours), values(theirs)) for ours, theirs in pairs(bits)]
@@ -44,7 +46,7 @@ def test_states_merge_and_combine_with_its_own(server, db, clickhouse, element_t
     db.cursor().executemany(
         f"INSERT INTO sets SELECT %s, to_clickhouse_groupbitmap(%s::roaringbitmap{suffix}, %s), %s",
         [
-            (i, literal(signed(ours, width)), element_type, json.dumps(list(theirs)))
+            (i, braced(listed(ours, width)), element_type, json.dumps(list(theirs)))
             for i, (ours, theirs) in enumerate(cases)
         ],
     )
@@ -67,7 +69,7 @@ def test_states_merge_and_combine_with_its_own(server, db, clickhouse, element_t
     for function, operation in OPERATIONS.items():
         states = clickhouse.query(f"SELECT hex({function}(ours, theirs)) FROM sets ORDER BY id")
         for (state,), case in zip(states, cases, strict=True):
-            assert members_in(state) == signed(operation(*case), width), function
+            assert members_in(state) == listed(operation(*case), width), function
 
     clickhouse.query(
         f"CREATE TABLE merged (id Int32, bm {state_type}) ENGINE = AggregatingMergeTree ORDER BY id"
@@ -77,4 +79,4 @@ def test_states_merge_and_combine_with_its_own(server, db, clickhouse, element_t
     clickhouse.query("OPTIMIZE TABLE merged FINAL")
     states = clickhouse.query("SELECT hex(bm) FROM merged ORDER BY id")
     for (state,), (ours, theirs) in zip(states, cases, strict=True):
-        assert members_in(state) == signed(ours | theirs, width)
+        assert members_in(state) == listed(ours | theirs, width)

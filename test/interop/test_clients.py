@@ -8,7 +8,9 @@ import pytest
 from psycopg.adapt import Dumper
 from psycopg.pq import Format
 from psycopg.types import TypeInfo
-from samples import literal, samples, signed
+from samples import samples
+
+from members import braced, listed
 
 # {1, -1} in the portable format, by its specification.
 NARROW = struct.pack("<II4H2I2H", 12346, 2, 0, 0, 0xFFFF, 0, 24, 26, 1, 0xFFFF)
@@ -69,14 +71,14 @@ def test_psycopg_results(db, name, rb, data):
 def sets(db):
     """The rows of a table of both types, with members as lists."""
     rows = [
-        (i, signed(narrow, 32), signed(wide, 64))
+        (i, listed(narrow, 32), listed(wide, 64))
         for i, (narrow, wide) in enumerate(zip(samples(32), samples(64), strict=True))
     ]
     db.execute("CREATE TABLE sets (id int, bm roaringbitmap, bm64 roaringbitmap64)")
     db.execute("CREATE TABLE results (LIKE sets)")
     with db.cursor().copy("COPY sets FROM STDIN") as copy:
         for i, narrow, wide in rows:
-            copy.write_row((i, literal(narrow), literal(wide)))
+            copy.write_row((i, braced(narrow), braced(wide)))
     return rows
 
 
@@ -101,7 +103,7 @@ def test_jdbc(server, db, sets, java):
     url = f"jdbc:postgresql://127.0.0.1:{server.port}/{db.info.dbname}?user=postgres"
     subprocess.run(java.command("JdbcClient", *(f"{url}&{mode}" for mode in modes)), check=True)
     assert results(db) == [
-        (i, signed([*narrow, 42], 32), signed([*wide, 42], 64))
+        (i, listed([*narrow, 42], 32), listed([*wide, 42], 64))
         for i, narrow, wide in sets
         for _ in range(2 * len(modes))
     ]

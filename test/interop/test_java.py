@@ -5,7 +5,9 @@ import operator
 
 import pytest
 from engines import Dialogue
-from samples import literal, pairs, samples, signed
+from samples import pairs, samples
+
+from members import braced, listed
 
 # A class and call of Calculator.java, our name for what it writes, and the width of our bitmap.
 FORMATS = [
@@ -38,19 +40,19 @@ class Exchange:
 
     def export(self, members):
         query = f"SELECT rb{self.suffix}_export(%s::roaringbitmap{self.suffix}, %s)"
-        arguments = [literal(signed(members, self.width)), self.name]
+        arguments = [braced(listed(members, self.width)), self.name]
         return self.db.execute(query, arguments).fetchone()[0].hex()
 
     def listed(self, members):
-        return ",".join(map(str, signed(members, self.width)))
+        return ",".join(map(str, listed(members, self.width)))
 
     def check(self, steps, expected):
         """Java ends up with these members, and so do we from its bytes. Gives the bytes."""
         members, written = self.calculator.ask(f"{self.kind} {steps}").split("\t")
-        assert sorted(json.loads(members)) == sorted(signed(expected, self.width))
+        assert sorted(json.loads(members)) == sorted(listed(expected, self.width))
         query = f"SELECT rb{self.suffix}_to_array(rb{self.suffix}_import(%s, %s))"
         found = self.db.execute(query, [bytes.fromhex(written), self.name], binary=True)
-        assert found.fetchone()[0] == signed(expected, self.width)
+        assert found.fetchone()[0] == listed(expected, self.width)
         return written
 
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from harness.installation import REPOSITORY
+from harness import REPOSITORY
 
 PAGE = (REPOSITORY / "docs" / "interop.md").read_text()
 SETUP, *SECTIONS = PAGE.partition("\n## Recipes\n")[2].split("\n### ")

@@ -1,11 +1,8 @@
 """A table of bitmaps of every shape, each beside an array of its members to check it against."""
 
 from itertools import product
-from typing import Any
 
-import psycopg
-
-Connection = psycopg.Connection[Any]
+from harness import Connection, plan_of
 
 # Each gives members in unsigned order, from i = 1 to the count.
 SHAPES = {
@@ -76,7 +73,7 @@ def check_indexes(db: Connection) -> None:
         db.execute("SET jit = off; SET enable_indexscan = off; SET enable_bitmapscan = off")
         scanned = db.execute(query, prepare=False).fetchall()
         db.execute("SET enable_seqscan = off; RESET enable_indexscan; RESET enable_bitmapscan")
-        plan = str(db.execute(f"EXPLAIN {query}").fetchall())
+        plan = plan_of(db, query)
         assert f"{column}_{method}" in plan, plan
         assert db.execute(query, prepare=False).fetchall() == scanned
         db.execute("RESET enable_seqscan")

@@ -1,14 +1,11 @@
 """Seeded sets in a table, beside the same sets as rows, for comparing functions with plain SQL."""
 
 import random
-from typing import Any
 
-import psycopg
 from widths import Names
 
-
-def signed(member: int, width: Names) -> int:
-    return member - (member >> width.bits - 1 << width.bits)
+from harness import Connection
+from members import braced, signed
 
 
 def unsigned_sql(expression: str, width: Names) -> str:
@@ -27,23 +24,23 @@ def random_set(draw: random.Random, width: Names) -> list[int]:
             count = {"few": 3, "array": 700, "bitset": 4500}[kind]
             members.update(draw.sample(range(base, base + 9000), k=count))
     members.update(draw.getrandbits(width.bits) for _ in range(10))
-    return [signed(member, width) for member in members]
+    return [signed(member, width.bits) for member in members]
 
 
-def load_sets(db: psycopg.Connection[Any], width: Names, count: int) -> None:
+def load_sets(db: Connection, width: Names, count: int) -> None:
     """Makes sets (id, bitmap) and members (id, member). Ids are from 1; the last set is empty."""
     draw = random.Random(width.bits)
     db.execute(f"CREATE TABLE lists (id int, list {width.member}[])")
     for number in range(1, count + 1):
-        listed = ",".join(map(str, random_set(draw, width) if number < count else []))
-        db.execute("INSERT INTO lists VALUES (%s, %s)", [number, f"{{{listed}}}"])
+        members = random_set(draw, width) if number < count else []
+        db.execute("INSERT INTO lists VALUES (%s, %s)", [number, braced(members)])
     db.execute(f"""
         CREATE TABLE sets AS SELECT id, {width.rb}_build(list) AS bitmap FROM lists;
         CREATE TABLE members AS SELECT id, unnest(list) AS member FROM lists;
         ANALYZE sets, members""")
 
 
-def assert_same_rows(db: psycopg.Connection[Any], ours: str, plain: str) -> None:
+def assert_same_rows(db: Connection, ours: str, plain: str) -> None:
     """The queries give the same rows, and some, in any order."""
     ((missing, extra, count),) = db.execute(f"""
         WITH ours AS ({ours}), plain AS ({plain})

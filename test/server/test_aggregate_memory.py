@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from aggregation import find_aggregates, plan_of
+from aggregation import find_aggregates
+from harness import plan_of
 
 MB = 1024 * 1024
 

@@ -5,7 +5,7 @@ import pytest
 from seeded_sets import assert_same_rows, load_sets
 from widths import names_of_both_widths
 
-from harness import value
+from harness import plan_of, value
 
 # Each with the same condition in SQL. Tag `ghost` has no row.
 EXPRESSIONS = {
@@ -43,7 +43,7 @@ def test_agree_with_plain_sql(db, w, plan):
         db.execute(PARALLEL)
     for aggregate, condition in cases:
         ours = f"SELECT {w.rb}_iterate({aggregate}) FROM sets"
-        assert ("Partial" in str(db.execute(f"EXPLAIN {ours}").fetchall())) == (plan == "parallel")
+        assert ("Partial" in plan_of(db, ours)) == (plan == "parallel")
         plain = f"SELECT member FROM people WHERE {condition}"
         assert sorted(db.execute(ours)) == sorted(db.execute(plain)) != []
 

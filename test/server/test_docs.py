@@ -1,19 +1,16 @@
 """The SQL in the README and the manual gives the results that they show."""
 
-from pathlib import Path
-
 import pytest
 
+from harness import REPOSITORY
 from harness.manual import check_page, check_sql, sql_blocks
-
-ROOT = Path(__file__).parents[2]
 
 # These need another engine or an old release, and the tests that have one run them.
 RUN_ELSEWHERE = {"citus.md", "interop.md", "migration.md"}
 
 PAGES = [
     page
-    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    for page in [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
     if page.name not in RUN_ELSEWHERE and sql_blocks(page)
 ]
 

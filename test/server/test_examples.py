@@ -1,16 +1,13 @@
 """The scripts in examples/ give the answers that they show."""
 
-from pathlib import Path
-
 import pytest
 
+from harness import REPOSITORY
 from harness.manual import check_sql
 
 # `make demo` runs the demo.
 SCRIPTS = sorted(
-    script
-    for script in Path(__file__).parents[2].glob("examples/*.sql")
-    if not script.name.startswith("demo")
+    script for script in REPOSITORY.glob("examples/*.sql") if not script.name.startswith("demo")
 )
 
 

@@ -1,10 +1,11 @@
 """The functions for other systems' formats: exact bytes, members that do not fit, and messages."""
 
 import struct
-from pathlib import Path
 
 import psycopg
 import pytest
+
+from harness import REPOSITORY
 
 
 @pytest.fixture
@@ -12,14 +13,14 @@ def db(shared_db):
     return shared_db
 
 
-def value(db, expression, *arguments):
+def evaluate(db, expression, *arguments):
     with db.transaction():
         return db.execute(f"SELECT {expression}", arguments).fetchone()[0]
 
 
 def refusal(db, expression, *arguments):
     with pytest.raises(psycopg.DataError) as raised:
-        value(db, expression, *arguments)
+        evaluate(db, expression, *arguments)
     return raised.value.diag
 
 
@@ -73,7 +74,7 @@ def u64(*numbers):
     ids=lambda parameter: parameter if isinstance(parameter, str) else "",
 )
 def test_written_bytes(db, expression, expected):
-    assert value(db, expression) == expected
+    assert evaluate(db, expression) == expected
 
 
 # Made from the layout in the two engines' source, for neither runs here.
@@ -112,7 +113,7 @@ DORIS_VALUES = {
 def test_reads_every_doris_code(db, name):
     data, members = DORIS_VALUES[name]
     call = "rb64_to_array(rb64_import(%s, 'doris'))"
-    assert value(db, call, data) == members
+    assert evaluate(db, call, data) == members
     assert "ends after" in refusal(db, call, data + b"\0").message_detail
     for size in range(min(len(data), 100)):
         assert "end before" in refusal(db, call, data[:size]).message_detail
@@ -136,7 +137,7 @@ def test_reads_every_doris_code(db, name):
     ],
 )
 def test_members_keep_their_bits_or_their_value(db, call, data, members):
-    assert value(db, call, data) == members
+    assert evaluate(db, call, data) == members
 
 
 @pytest.mark.parametrize(
@@ -219,7 +220,7 @@ def test_a_wrapped_state_is_recognized(db, data, advice):
 
 
 def test_the_manual_quotes_a_real_error(db):
-    page = (Path(__file__).parents[2] / "docs" / "interop.md").read_text()
+    page = (REPOSITORY / "docs" / "interop.md").read_text()
     query, *lines = page.split("```text\nSELECT ")[1].split("\n```")[0].splitlines()
     error = refusal(db, query)
     assert lines == [
@@ -242,4 +243,4 @@ def test_values_longer_than_a_window_are_read_from_toast(db, name, storage):
                FROM generate_series(1::bigint, 300000) n"""
         )
         db.execute("UPDATE t SET bytes = rb64_export(bm, %s)", [name])
-        assert value(db, "length(bytes) > 500000 AND rb64_import(bytes, %s) = bm FROM t", name)
+        assert evaluate(db, "length(bytes) > 500000 AND rb64_import(bytes, %s) = bm FROM t", name)

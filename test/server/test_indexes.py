@@ -7,11 +7,12 @@ import psycopg
 import pytest
 from widths import NAMES, both_widths
 
-from harness import value
+from harness import plan_of, value
+from members import braced
 
 
 def literal(members):
-    return "NULL" if members is None else "'{" + ",".join(map(str, members)) + "}'"
+    return "NULL" if members is None else f"'{braced(members)}'"
 
 
 def edges(bits):
@@ -39,7 +40,7 @@ def check(db, condition, expected, *, index="the_index"):
     for indexed in (False, True):
         db.execute(f"""SET enable_seqscan = {not indexed}; SET enable_indexscan = {indexed};
                        SET enable_bitmapscan = {indexed}""")
-        plan = str(db.execute(f"EXPLAIN {query}").fetchall())
+        plan = plan_of(db, query)
         assert (index in plan) == indexed, condition[:500]
         found = sorted(row for (row,) in db.execute(query, prepare=False))
         assert found == sorted(expected), (indexed, condition[:500])

@@ -7,9 +7,14 @@ from bisect import bisect_right
 
 import pytest
 from psycopg import errors
+from widths import NAMES, both_widths
+
+from members import braced, listed, signed
+
+pytestmark = both_widths
 
 OPERATORS = {"&": operator.and_, "|": operator.or_, "#": operator.xor, "-": operator.sub}
-NAMES = {"&": "and", "|": "or", "#": "xor", "-": "andnot"}
+OPERATION_NAMES = {"&": "and", "|": "or", "#": "xor", "-": "andnot"}
 STORAGES = ("external", "extended", "main")
 SETS = 12
 
@@ -24,8 +29,8 @@ class World:
         self.db = db
         self.bits = bits
         self.end = 2**bits
-        self.rb = "rb64" if bits == 64 else "rb"
-        self.type = "roaringbitmap64" if bits == 64 else "roaringbitmap"
+        self.rb = NAMES[bits].rb
+        self.type = NAMES[bits].bitmap
         self.random = random.Random(seed)
         self.sets = [frozenset(), *(self.random_set() for _ in range(SETS - 1))]
 
@@ -41,15 +46,11 @@ class World:
             [number, self.text(members)],
         )
 
-    def signed(self, member, bits=None):
-        bits = bits or self.bits
-        return member - 2**bits if member >= 2 ** (bits - 1) else member
-
     def listed(self, members):
-        return [self.signed(member) for member in sorted(members)]
+        return listed(members, self.bits)
 
     def text(self, members):
-        return "{" + ",".join(str(self.signed(member)) for member in members) + "}"
+        return braced(signed(member, self.bits) for member in members)
 
     def place(self):
         anchor = self.random.choice([0, 0, 0, 2**31, 2**32, 2**63])
@@ -75,13 +76,13 @@ class World:
         return self.random.choice(tuple(self.random.choice(self.sets[1:])))
 
     def sql_member(self, member):
-        return f"'{self.signed(member)}'::int{self.bits // 8}"
+        return f"'{signed(member, self.bits)}'::int{self.bits // 8}"
 
     def span(self, longest):
         """SQL for a range's two bounds, and its positions."""
         start = self.member()
         stop = min(start + self.random.randint(1, longest), self.end)
-        bounds = (f"'{self.signed(bound % 2**64, 64)}'" for bound in (start, stop))
+        bounds = (f"'{signed(bound, 64)}'" for bound in (start, stop))
         return ", ".join(bounds), range(start, stop)
 
     def leaf(self):
@@ -102,7 +103,7 @@ class World:
         symbol = self.random.choice("&||##-")
         spellings = [
             f"({sql} {symbol} {other_sql})",
-            f"{self.rb}_{NAMES[symbol]}({sql}, {other_sql})",
+            f"{self.rb}_{OPERATION_NAMES[symbol]}({sql}, {other_sql})",
         ]
         return self.random.choice(spellings), lambda x, y: OPERATORS[symbol](
             value(x, y), other(x, y)
@@ -152,8 +153,8 @@ class World:
             (f"ARRAY(SELECT {rb}_iterate({a}) LIMIT 5000)", lambda s, t: self.listed(s)[:5000]),
             (f"{rb}_cardinality({a})", lambda s, t: len(s)),
             (f"{rb}_is_empty({a})", lambda s, t: not s),
-            (f"{rb}_min({a})", lambda s, t: self.signed(min(s)) if s else None),
-            (f"{rb}_max({a})", lambda s, t: self.signed(max(s)) if s else None),
+            (f"{rb}_min({a})", lambda s, t: signed(min(s), self.bits) if s else None),
+            (f"{rb}_max({a})", lambda s, t: signed(max(s), self.bits) if s else None),
             (f"{a} @> {m}", lambda s, t: member in s),
             (f"{rb}_rank({a}, {m})", lambda s, t: bisect_right(sorted(s), member)),
             (f"{rb}_index({a}, {m})", lambda s, t: sorted(s).index(member) if member in s else -1),
@@ -163,7 +164,7 @@ class World:
             (f"{a} = {b}", operator.eq),
             (f"{a} && {b}", lambda s, t: not s.isdisjoint(t)),
             (
-                f"{rb}_{NAMES[symbol]}_cardinality({a}, {b})",
+                f"{rb}_{OPERATION_NAMES[symbol]}_cardinality({a}, {b})",
                 lambda s, t: len(OPERATORS[symbol](s, t)),
             ),
             (
@@ -189,11 +190,6 @@ class World:
             for (sql, expected), answer in zip(asked, answers, strict=True):
                 agrees = answer == expected(s, t)  # pytest would take long to compare the lists
                 assert agrees, f"rows {x} and {y}: {sql[:300]}"
-
-
-@pytest.fixture(params=[32, 64])
-def bits(request):
-    return request.param
 
 
 @pytest.mark.parametrize("simd", ["none", "avx2", "avx512"])
@@ -228,7 +224,7 @@ def test_aggregates(db, bits):
             range(1, SETS), world.random.randint(1, 2 if symbol == "&" else 8)
         )
         expected = functools.reduce(OPERATORS[symbol], (world.sets[number] for number in ids))
-        name, column = NAMES[symbol], world.random.choice(STORAGES)
+        name, column = OPERATION_NAMES[symbol], world.random.choice(STORAGES)
         members, count = db.execute(
             f"SELECT {rb}_to_array({rb}_{name}_agg({column})),"
             f" {rb}_{name}_cardinality_agg({column}) FROM sets WHERE id = ANY(%s)",

@@ -1,14 +1,13 @@
 """The reference is true at both widths and complete, and the catalog explains itself."""
 
 import re
-from pathlib import Path
 
 from widths import names_of_both_widths
 
-from harness import value
+from harness import REPOSITORY, value
 from harness.manual import check_sql, sql_blocks
 
-PAGE = Path(__file__).parents[2] / "docs/reference.md"
+PAGE = REPOSITORY / "docs/reference.md"
 TEXT = PAGE.read_text().replace("\\|", "|")
 
 MEMBERS = """

@@ -3,14 +3,14 @@
 import collections
 import itertools
 import re
-from pathlib import Path
 
 import psycopg.errors as errors
 import pytest
-from seeded_sets import assert_same_rows, load_sets, signed, unsigned_sql
+from seeded_sets import assert_same_rows, load_sets, unsigned_sql
 from widths import names_of_both_widths
 
-from harness import value
+from harness import REPOSITORY, value
+from members import signed
 
 pytestmark = names_of_both_widths
 
@@ -19,7 +19,7 @@ SEEDS = [0, 7, -1, -(2**63)]
 
 def definitions():
     """The Python in which the manual promises what samples and splits are."""
-    page = (Path(__file__).parents[2] / "docs/reference.md").read_text()
+    page = (REPOSITORY / "docs/reference.md").read_text()
     names = {}
     exec(re.search(r"```python\n(.*?)```", page, re.S)[1], names)
     return names["random"], names["part"], names["sample"]
@@ -167,7 +167,7 @@ def test_work_goes_with_the_result_not_the_set(db, w):
     assert value(db, f"SELECT sum({size}(members)) FROM t, {w.rb}_shards(b, 1000000)") == 2**32
     assert value(db, f"SELECT ({w.rb}_shards(b, 1)).shard FROM t OFFSET 5 LIMIT 1") == 5
     top = value(db, f"SELECT {w.rb}_iterate_decrement(b) FROM t OFFSET 1 LIMIT 1")
-    assert top == signed(2**32 - 2, w)
+    assert top == signed(2**32 - 2, w.bits)
     for copies in [2, 8]:
         regions = f"{w.rb}_group_elements_by_source(array_fill(b, ARRAY[{copies}]) || (b - 7))"
         sizes = value(db, f"SELECT array_agg({size}(members)) FROM t, {regions}")

@@ -6,6 +6,8 @@ import re
 import pytest
 from psycopg import errors
 
+from harness import plan_of
+
 
 class Session:
     """Takes SQL that is written for 32 bits, and runs it at either width."""
@@ -24,7 +26,7 @@ class Session:
         return self.run(sql).fetchall()
 
     def plan(self, sql):
-        lines = "\n".join(line for (line,) in self.rows(f"EXPLAIN (VERBOSE, COSTS OFF) {sql}"))
+        lines = plan_of(self.db, self.widen(sql))
         return lines.replace("rb64_", "rb_").replace("roaringbitmap64", "roaringbitmap")
 
     def rewritten(self, expression):

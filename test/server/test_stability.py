@@ -1,26 +1,20 @@
 """What databases hold on disk must mean the same to every release: see test/vectors/README.md."""
 
-import csv
 import random
-from pathlib import Path
 
 from defined_hash import defined_hash
-from test_vectors import expand
+from vector_files import expand, rows_of
 from widths import NAMES, both_widths
 
 from harness import value
+from members import braced, signed
 
 # The one that the server gives to hash partitioning.
 PARTITION_SEED = 0x7A5B22367996DCFD
 
 
-def signed(number, bits):
-    return (number + 2 ** (bits - 1)) % 2**bits - 2 ** (bits - 1)
-
-
 def fixture_rows(bits):
-    with (Path(__file__).parents[1] / "vectors/stored.tsv").open() as file:
-        return [row for row in csv.DictReader(file, delimiter="\t") if row["bits"] == str(bits)]
+    return [row for row in rows_of("stored.tsv") if row["bits"] == str(bits)]
 
 
 def load(db, bits):
@@ -83,6 +77,6 @@ def test_hash_follows_its_definition_on_random_sets(db, bits):
             for first in dice.sample(range(0, 65000, length + 1), count):
                 members |= {(base + first + i) % 2**bits for i in range(length)}
         seed = signed(dice.getrandbits(64), 64)
-        text = ",".join(str(signed(member, bits)) for member in members)
-        found = value(db, f"SELECT {rb}_hash_extended('{{{text}}}', '{seed}')")
+        text = braced(signed(member, bits) for member in members)
+        found = value(db, f"SELECT {rb}_hash_extended('{text}', '{seed}')")
         assert found == signed(defined_hash(list(members), seed), 64)

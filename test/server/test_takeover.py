@@ -1,15 +1,14 @@
 """Updating a database that has pg_roaringbitmap, as docs/migration.md describes."""
 
 import re
-from pathlib import Path
 
 import old_catalog
 import psycopg
 import pytest
 
-from harness import value
+from harness import REPOSITORY, plan_of, value
 
-MANUAL = (Path(__file__).parents[2] / "docs/migration.md").read_text()
+MANUAL = (REPOSITORY / "docs/migration.md").read_text()
 UPDATE = "ALTER EXTENSION roaringbitmap UPDATE"
 
 every_version = pytest.mark.parametrize("version", old_catalog.VERSIONS)
@@ -100,7 +99,7 @@ def test_what_users_built_survives(db, version):
     assert value(db, "SELECT rb_to_array(b) FROM everyone") == [1, 5, 8, 9]
     assert value(db, "SELECT rb_to_array(b) FROM seven") == [7]
     by_size = "SELECT rb_to_array(lower) FROM t WHERE rb_cardinality(b | 0) = "
-    assert "by_size" in str(db.execute(f"EXPLAIN {by_size} 3").fetchall())
+    assert "by_size" in plan_of(db, f"{by_size} 3")
     assert (value(db, f"{by_size} 3"), value(db, f"{by_size} 4")) == ([0, 4], [0, 7, 8])
     with pytest.raises(psycopg.errors.CheckViolation):
         db.execute("INSERT INTO t VALUES (3, '{2}')")
@@ -126,7 +125,7 @@ def test_old_catalog_works_until_the_update(db, version, rb):
         f"SELECT {aggregates.format('OVER (ORDER BY i ROWS 5 PRECEDING)')} FROM t WHERE i < 50",
         "SELECT count(*) FROM t WHERE b @> 9001 AND 5 <@ (b << 1)",
     ]
-    assert "Partial" in str(db.execute(f"EXPLAIN {queries[0]}").fetchall())
+    assert "Partial" in plan_of(db, queries[0])
     before = [db.execute(query).fetchall() for query in queries]
     assert before[0][1][3] == [9001, -1]
     assert before[0][3] == (None,) * 7

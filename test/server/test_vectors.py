@@ -1,12 +1,14 @@
 """Bitmaps that ClickHouse, Java and Paimon wrote, replayed without those engines."""
 
-import csv
 import re
-from pathlib import Path
 from typing import NamedTuple
 
 import psycopg
 import pytest
+from vector_files import expand, rows_of
+from widths import NAMES
+
+from members import signed
 
 # How each format of the file is read and written, and the width of its members.
 NAMED_FORMATS = {
@@ -35,7 +37,7 @@ class Vector(NamedTuple):
 
     @property
     def rb(self):
-        return "rb64" if self.bits == 64 else "rb"
+        return NAMES[self.bits].rb
 
     def reading(self, data):
         if self.element_type:
@@ -48,19 +50,13 @@ class Vector(NamedTuple):
         return f"{self.rb}_export({bitmap}, '{NAMED_FORMATS[self.format][0]}')"
 
     def signed_members(self):
-        return [member - (member >> (self.bits - 1) << self.bits) for member in self.members]
+        return [signed(member, self.bits) for member in self.members]
 
 
-def expand(members):
-    for first, last, step in re.findall(r"(\d+)(?:-(\d+))?(?:/(\d+))?", members):
-        yield from range(int(first), int(last or first) + 1, int(step or 1))
-
-
-with (Path(__file__).parents[1] / "vectors" / "foreign.tsv").open() as file:
-    VECTORS = [
-        Vector(row["format"], row["name"], list(expand(row["members"])), bytes.fromhex(row["hex"]))
-        for row in csv.DictReader(file, delimiter="\t")
-    ]
+VECTORS = [
+    Vector(row["format"], row["name"], list(expand(row["members"])), bytes.fromhex(row["hex"]))
+    for row in rows_of("foreign.tsv")
+]
 
 every_vector = pytest.mark.parametrize("vector", VECTORS, ids=lambda v: f"{v.format}-{v.name}")
 
@@ -117,8 +113,10 @@ def test_every_extension_is_named(db, vector):
 
 def calls_in(hint):
     """Each call that a hint names, with its variant for signed elements."""
-    for function, name, signed in re.findall(r"(\w+)\(bytes, '(\w+)'\)(?:, or '(\w+)')?", hint):
-        for argument in filter(None, (name, signed)):
+    for function, name, signed_name in re.findall(
+        r"(\w+)\(bytes, '(\w+)'\)(?:, or '(\w+)')?", hint
+    ):
+        for argument in filter(None, (name, signed_name)):
             yield "rb64" if "64" in function else "rb", f"{function}(%s, '{argument}')"
 
 
