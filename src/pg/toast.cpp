@@ -101,20 +101,20 @@ class ChunkScan {
   SysScanDesc scan_;
 };
 
-// Pages that were loaded together lie in consecutive buffers, and trying the next one saves a
-// lookup that misses the processor's cache. That does not count as a use, so it is done only where
-// the count is high enough to keep the page.
-Buffer pin_after(Buffer previous, Relation table, BlockNumber block) {
-  if (previous <= 0 || previous == NBuffers) return ReadBuffer(table, block);
-  const Buffer guess = previous + 1;
-  const uint32 state = pg_atomic_read_u32(&GetBufferDescriptor(guess - 1)->state);
-  if (BUF_STATE_GET_USAGECOUNT(state) < 2 ||
-      !ReadRecentBuffer(file_of(table), MAIN_FORKNUM, block, guess)) {
-    return ReadBuffer(table, block);
+// Trying the buffer where a page was last time saves a lookup that misses the processor's cache.
+// That does not count as a use, so it is done only where the count is high enough to keep the page.
+Buffer pin(Relation table, BlockNumber block) {
+  static Buffer recent[1 << 16];
+  Buffer& hint = recent[(RelationGetRelid(table) * 2654435761U + block) % std::size(recent)];
+  const auto uses = [](Buffer shared) {
+    return BUF_STATE_GET_USAGECOUNT(pg_atomic_read_u32(&GetBufferDescriptor(shared - 1)->state));
+  };
+  if (hint > 0 && uses(hint) >= 2 && ReadRecentBuffer(file_of(table), MAIN_FORKNUM, block, hint)) {
+    pgstat_count_buffer_read(table);
+    pgstat_count_buffer_hit(table);
+    return hint;
   }
-  pgstat_count_buffer_read(table);
-  pgstat_count_buffer_hit(table);
-  return guess;
+  return hint = ReadBuffer(table, block);
 }
 
 // The chunks that follow each other on one page, which is pinned.
@@ -125,7 +125,7 @@ struct PageVisit {
 };
 
 // Takes `place` and those after it on the same page, and leaves it at the next page's first.
-PageVisit pin_page(Relation table, ChunkScan& scan, ItemPointer& place, Buffer previous) {
+PageVisit pin_page(Relation table, ChunkScan& scan, ItemPointer& place) {
   PageVisit visit;
   if (!place) return visit;
   const BlockNumber block = ItemPointerGetBlockNumber(place);
@@ -134,7 +134,7 @@ PageVisit pin_page(Relation table, ChunkScan& scan, ItemPointer& place, Buffer p
     place = scan.next();
   } while (place && ItemPointerGetBlockNumber(place) == block &&
            visit.count < std::size(visit.places));
-  visit.buffer = pin_after(previous, table, block);
+  visit.buffer = pin(table, block);
   return visit;
 }
 
@@ -155,8 +155,8 @@ bool read_by_page(Relation table, const Slice& slice) {
   bool expected = true;
 
   // One page ahead is pinned, so that it can come from memory while this one is copied.
-  for (PageVisit ahead = pin_page(table, scan, place, InvalidBuffer); ahead.count > 0;) {
-    const PageVisit visit = std::exchange(ahead, pin_page(table, scan, place, ahead.buffer));
+  for (PageVisit ahead = pin_page(table, scan, place); ahead.count > 0;) {
+    const PageVisit visit = std::exchange(ahead, pin_page(table, scan, place));
     LockBuffer(visit.buffer, BUFFER_LOCK_SHARE);
     for (size_t i = 0; i < visit.count; ++i) {
       prefetch_page(ahead, i, visit.count);
