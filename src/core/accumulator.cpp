@@ -16,6 +16,9 @@ namespace {
 // From this many members on, a slot is smaller than their place in the loose list.
 constexpr uint32_t kCrowd = 24;
 
+// Under a single key the list is as compact as a slot, which then pays only in time.
+constexpr uint32_t kLoneCrowd = 256;
+
 // A list this short is not worth sorting to save room.
 constexpr size_t kMinToSettle = 64;
 
@@ -29,18 +32,18 @@ T* create(Arguments... arguments) {
 
 // Writes the members that have no slot to `out`, and returns their end.
 template <class T>
-T* move_to_slots(Op op, std::span<T> block, const SlotTable& table, T* out) {
+T* move_to_slots(Op op, Member base, std::span<T> block, const SlotTable& table, T* out) {
   T differing = 0;
   for (const T member : block) differing |= member ^ block[0];
 
   // Ids that come in order need one lookup.
-  if (Slot* slot = key_of(differing) == 0 ? table.find(key_of(block[0])) : nullptr) {
+  if (Slot* slot = key_of(differing) == 0 ? table.find(key_of(base + block[0])) : nullptr) {
     for (const T member : block) slot->add(op, low_of(member));
     return out;
   }
   Slot* slots[MemberList::kBlock];
   for (size_t i = 0; i < block.size(); ++i) {
-    slots[i] = table.find(key_of(block[i]));
+    slots[i] = table.find(key_of(base + block[i]));
     if (slots[i]) slots[i]->prefetch(low_of(block[i]));
   }
   for (size_t i = 0; i < block.size(); ++i) {
@@ -116,13 +119,15 @@ Slot& Accumulator::new_slot(Key key) {
 
 void Accumulator::move_loose_to_slots() {
   if (!table_) return;
-  loose_.sift(has_new_slots_, [table = *table_, op = op_](auto block, auto* out) {
-    return move_to_slots(op, block, table, out);
-  });
+  loose_.sift(has_new_slots_,
+              [table = *table_, op = op_, base = loose_.base()](auto block, auto* out) {
+                return move_to_slots(op, base, block, table, out);
+              });
   has_new_slots_ = false;
 }
 
 void Accumulator::give_slots_to_crowds() {
+  if (loose_.has_one_key() && loose_.size() < kLoneCrowd) return;
   loose_.visit([&](auto& members) {
     Key crowded = kEndKey;
     in_batches(members.size() - std::min<size_t>(members.size(), kCrowd - 1),
@@ -130,7 +135,8 @@ void Accumulator::give_slots_to_crowds() {
                  for (size_t i = begin; i < end; ++i) {
                    const Key key = key_of(members[i]);
                    if (key == key_of(members[i + kCrowd - 1]) && key != crowded) {
-                     new_slot(crowded = key);
+                     crowded = key;
+                     new_slot(key_of(loose_.base()) + key);
                    }
                  }
                });

@@ -8,7 +8,7 @@ namespace rb {
 
 // An intersection is one whole bitmap, into which each input is merged. Or and Xor begin so too,
 // for many groups have only a row or two, and then spread out: a key with few members keeps them in
-// one loose list, at 4 or 8 bytes each, and a crowded key has a slot. Small groups and scattered
+// one loose list, at 2 to 8 bytes each, and a crowded key has a slot. Small groups and scattered
 // ids thus never pay for a key.
 //
 // Its memory is the host's current memory, at whichever call needs more.
@@ -31,7 +31,7 @@ class Accumulator {
   }
 
   bool add_if_room(Member member) {
-    if (loose_.size() == loose_.capacity()) return false;
+    if (!loose_.has_room_for(member)) return false;
     loose_.add(member);
     return true;
   }

@@ -59,6 +59,33 @@ size_t resolve_repeats(Op op, std::span<T> items) {
 
 }  // namespace
 
+MemberList::MemberList(Width width, Bytes members)
+    : item_bits_(width == Width::Bits64 ? 64 : 32), width_(width) {
+  visit([=](auto& items) {
+    const size_t count = members.size() / sizeof items[0];
+    items.reserve(count);
+    move_bytes(reinterpret_cast<uint8_t*>(items.extend(count)), members.data(), members.size());
+  });
+}
+
+void MemberList::rebase(Member member) {
+  MemberList wider(width_);
+  wider.item_bits_ = item_bits_;
+  if (capacity() > 0) wider.item_bits_ = (member ^ base_) >> 32 == 0 ? 32 : 64;
+  wider.base_ = member & ~(UINT64_MAX >> (64 - wider.item_bits_));
+  wider.settled_ = settled_;
+  visit([&](auto& items) {
+    wider.visit([&](auto& wide_items) {
+      wide_items.resize(items.size());
+      in_batches(items.size(), [&](size_t begin, size_t end) {
+        for (size_t i = begin; i < end; ++i) wide_items[i] = base_ + items[i];
+      });
+    });
+    items.release();
+  });
+  *this = wider;
+}
+
 void MemberList::settle(Op op) {
   visit([&](auto& members) {
     if (members.size() - settled_ <= kMaxToInsert) {
@@ -78,13 +105,14 @@ size_t MemberList::write(Writer& writer, size_t from, Key end) {
   alignas(64) static Low values[kContainerSpan];
   alignas(64) static ContainerBuffer room;
   return visit([&](auto& buffer) {
-    const std::span members = buffer.span();
+    const std::span items = buffer.span();
+    const Member base = base_;
     size_t i = from;
-    while (i < members.size() && key_of(members[i]) < end) {
-      const Key key = key_of(members[i]);
+    while (i < items.size() && key_of(base + items[i]) < end) {
+      const Key key = key_of(base + items[i]);
       size_t count = 0;
-      for (; i < members.size() && key_of(members[i]) == key; ++i) {
-        values[count++] = low_of(members[i]);
+      for (; i < items.size() && key_of(base + items[i]) == key; ++i) {
+        values[count++] = low_of(items[i]);
       }
       const Container array = Container::array({values, count});
       writer.append(key, count == 1 ? array : smallest(array, room));

@@ -6,25 +6,38 @@
 
 namespace rb {
 
+// The high bits that all members share are kept once, so each takes 2, 4 or 8 bytes.
 class MemberList {
  public:
   explicit MemberList(Width width) : width_(width) {}
 
-  // Calls `function` with the Buffer of members, whose elements are as wide as the bitmap's.
+  // From integers that are as wide as the bitmap's members.
+  MemberList(Width width, Bytes members);
+
+  // Calls `function` with the Buffer of items. A member is base() plus its item.
   template <class Function>
   decltype(auto) visit(Function function) {
-    return width_ == Width::Bits64 ? function(wide_) : function(narrow_);
+    if (item_bits_ == 32) return function(medium_);
+    return item_bits_ == 64 ? function(wide_) : function(narrow_);
   }
 
+  Member base() const { return base_; }
   Width width() const { return width_; }
-  size_t size() const { return width_ == Width::Bits64 ? wide_.size() : narrow_.size(); }
+  bool has_one_key() const { return item_bits_ == 16; }
   size_t settled() const { return settled_; }
-  size_t capacity() const {
-    return width_ == Width::Bits64 ? wide_.capacity() : narrow_.capacity();
-  }
+
+  // The three buffers differ only in what they point to.
+  size_t size() const { return narrow_.size(); }
+  size_t capacity() const { return narrow_.capacity(); }
+
+  // Whether add() would allocate nothing.
+  bool has_room_for(Member member) const { return size() < capacity() && shares_base(member); }
 
   void add(Member member) {
-    visit([=](auto& members) { members.push(member); });
+    if (!shares_base(member)) [[unlikely]] {
+      rebase(member);
+    }
+    visit([=](auto& items) { items.push(member); });
   }
 
   // Sorts, and resolves repeats: Or keeps one of each, and Xor cancels them in pairs. What an
@@ -65,11 +78,19 @@ class MemberList {
   }
 
  private:
+  bool shares_base(Member member) const {
+    return (member ^ base_) <= UINT64_MAX >> (64 - item_bits_);
+  }
+  void rebase(Member member);
+
   union {
-    Buffer<uint32_t> narrow_{};
+    Buffer<uint16_t> narrow_{};
+    Buffer<uint32_t> medium_;
     Buffer<uint64_t> wide_;
   };
+  Member base_ = 0;
   uint32_t settled_ = 0;
+  uint8_t item_bits_ = 16;
   Width width_;
 };
 

@@ -109,6 +109,7 @@ void sort_items(std::span<T> items) {
 
 }  // namespace
 
+void sort(std::span<uint16_t> members) { sort_items(members); }
 void sort(std::span<uint32_t> members) { sort_items(members); }
 void sort(std::span<uint64_t> members) { sort_items(members); }
 

@@ -11,6 +11,7 @@
 namespace rb {
 
 // By radix, for comparisons cost several times as much.
+void sort(std::span<uint16_t> members);
 void sort(std::span<uint32_t> members);
 void sort(std::span<uint64_t> members);
 

@@ -58,12 +58,8 @@ SQL_FUNCTION(rb_build, rb64_build) {
   ArrayType* array = DatumGetArrayTypeP(call.fcinfo->args[0].value);
   if (ARR_HASNULL(array) && array_contains_nulls(array)) fail_null_element();
   const size_t count = ArrayGetNItems(ARR_NDIM(array), ARR_DIMS(array));
-  MemberList list(call.width);
-  list.visit([=](auto& members) {
-    members.reserve(count);
-    move_bytes(reinterpret_cast<uint8_t*>(members.extend(count)),
-               reinterpret_cast<uint8_t*>(ARR_DATA_PTR(array)), count * sizeof members[0]);
-  });
+  const size_t size = count * (call.width == Width::Bits64 ? sizeof(int64) : sizeof(int32));
+  MemberList list(call.width, {reinterpret_cast<uint8_t*>(ARR_DATA_PTR(array)), size});
   return to_datum(list.build());
 }
 
