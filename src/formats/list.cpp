@@ -28,7 +28,7 @@ class Parser {
     if (!accept('}')) {
       do {
         if (members_.size() % 65536 == 65535) host::check_interrupts();
-        members_.add(parse_member());
+        members_.add(parse_member() & max_member(members_.width()));
       } while (accept(','));
       if (!accept('}')) fail_expecting("\",\" or \"}\"");
     }
