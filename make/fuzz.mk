@@ -15,7 +15,7 @@ FUZZ_TARGETS = $(patsubst test/fuzz/%_fuzz.cpp,%,$(wildcard test/fuzz/*_fuzz.cpp
 FUZZ_DIR := build/fuzz-$(call fingerprint,$(FUZZ_CXX) $(UNIT_CXXFLAGS))
 FUZZ_ENGINE = $(ENGINE_SOURCES:%.cpp=$(FUZZ_DIR)/%.o)
 FUZZ_HELPERS = $(patsubst %,$(FUZZ_DIR)/test/%.o,fuzz/driver \
-  $(addprefix unit/,expect host oracle sets stored trial))
+  $(addprefix unit/,encoding expect host oracle sets stored trial))
 
 # Only the engine's coverage should steer the search.
 $(FUZZ_ENGINE): FUZZ_COVERAGE = -fsanitize=fuzzer-no-link

@@ -6,8 +6,8 @@
 #include <functional>
 #include <string_view>
 
+#include "unit/encoding.h"
 #include "unit/host.h"
-#include "unit/sets.h"
 
 // The expression fails with this Fault, and its message, detail or hint contains `words`.
 #define EXPECT_FAULT(expression, fault, words) \

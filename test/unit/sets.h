@@ -1,4 +1,4 @@
-// Plain sets: drawn at random, combined, and written as portable bytes without the engine's help.
+// Plain sets, drawn at random and combined without the engine's help.
 #pragma once
 
 #include <random>
@@ -84,18 +84,5 @@ void append(std::vector<T>& items, const More& more) {
 std::string to_text(const Set& set, Width width);
 
 inline ByteString bytes_of(const Blob& blob) { return {blob.data(), blob.data() + blob.size()}; }
-
-// Which containers are written as runs. Other writers need not choose the smallest form.
-enum class Form { Smallest, NoRuns, AllRuns, Alternating };
-
-constexpr Form kForms[] = {Form::Smallest, Form::NoRuns, Form::AllRuns, Form::Alternating};
-
-ByteString encode(const Set& set, Width width, Form form = Form::Smallest);
-
-// Cuts the bytes short, adds to them or changes a few, mostly near the start.
-void damage(Random& random, ByteString& bytes);
-
-// The bytes that a Container of this kind views, whether or not the format would choose it.
-ByteString encode_container(std::span<const Member> members, Kind kind);
 
 }  // namespace rb::test

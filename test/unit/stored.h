@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "unit/sets.h"
+#include "unit/encoding.h"
 
 namespace rb::test {
 
