@@ -133,7 +133,3 @@ def load_rows(db: Connection, rows: list[Row]) -> None:
 def by_team(aggregate: Aggregate, rows: list[Row]) -> dict[int, object]:
     teams = {row.team for row in rows}
     return {team: aggregate.expected(row for row in rows if row.team == team) for team in teams}
-
-
-def plan_of(db: Connection, query: str, options: str = "VERBOSE") -> str:
-    return "\n".join(line for (line,) in db.execute(f"EXPLAIN (COSTS OFF, {options}) {query}"))

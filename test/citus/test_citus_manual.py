@@ -1,14 +1,12 @@
 """What docs/citus.md says."""
 
-from pathlib import Path
-
 import psycopg
 import pytest
 
-from aggregation import plan_of
+from harness import REPOSITORY, plan_of
 from harness.manual import check_sql, sql_blocks
 
-BLOCKS = sql_blocks(Path(__file__).parents[2] / "docs/citus.md")
+BLOCKS = sql_blocks(REPOSITORY / "docs/citus.md")
 
 
 @pytest.fixture(autouse=True)

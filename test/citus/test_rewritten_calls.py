@@ -2,7 +2,7 @@
 
 import pytest
 
-from aggregation import plan_of
+from harness import plan_of
 
 A, B, C = {1, 2, 3, 70000, -1}, {2, 3, 4, 70000}, {3, 5, -1}
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from aggregation import by_team, draw_rows, find_aggregates, load_rows, plan_of
+from aggregation import by_team, draw_rows, find_aggregates, load_rows
+from harness import plan_of
 
 ROWS = draw_rows()
 
