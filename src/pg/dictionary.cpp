@@ -20,6 +20,7 @@ extern "C" {
 #include <utils/builtins.h>
 #include <utils/lsyscache.h>
 #include <utils/rel.h>
+#include <utils/ruleutils.h>
 #include <utils/varlena.h>
 }
 
@@ -89,13 +90,13 @@ class Dictionary {
  public:
   explicit Dictionary(const Call& call)
       : call_(call),
-        oid_(DatumGetObjectId(call.fcinfo->args[0].value)),
+        oid_(DatumGetObjectId(call.datum(0))),
         table_(name_in_sql(oid_)),
         functions_(quote_qualified_identifier(
             get_namespace_name(get_func_namespace(call.fcinfo->flinfo->fn_oid)),
             prefix(call.width))) {
     if (!has_unique_column(oid_, "key", TEXTOID) ||
-        !has_unique_column(oid_, "id", call.width == Width::Bits64 ? INT8OID : INT4OID)) {
+        !has_unique_column(oid_, "id", member_type(call.width))) {
       ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
               errmsg("%s is not a dictionary for %s", table_, type_name(call.width)),
               errdetail("It needs the unique columns \"key\" of type text and \"id\" of type %s.",
@@ -106,17 +107,16 @@ class Dictionary {
 
   // Ids go in order of first appearance.
   uint64 add_array(Datum keys) const {
-    return add(
-        "SELECT key COLLATE pg_catalog.\"C\", place "
-        "FROM pg_catalog.unnest($1) WITH ORDINALITY AS keys (key, place)",
-        "pg_catalog.min(new.place)", Parameter{TEXTARRAYOID, keys});
+    return add(psprintf("SELECT key COLLATE %s, place "
+                        "FROM pg_catalog.unnest($1) WITH ORDINALITY AS keys (key, place)",
+                        collation()),
+               "pg_catalog.min(new.place)", Parameter{TEXTARRAYOID, keys});
   }
 
   // Ids go in order of key, which also fills both indexes from left to right.
   uint64 add_column(Oid source, const char* column) const {
-    return add(psprintf("SELECT source.%s::pg_catalog.text COLLATE pg_catalog.\"C\" "
-                        "FROM %s AS source",
-                        quote_identifier(column), name_in_sql(source)),
+    return add(psprintf("SELECT source.%s::pg_catalog.text COLLATE %s FROM %s AS source",
+                        quote_identifier(column), collation(), name_in_sql(source)),
                "new.key");
   }
 
@@ -169,6 +169,15 @@ class Dictionary {
     return added;
   }
 
+  // New keys are compared as the dictionary's are, or its index would not serve, nor agree.
+  const char* collation() const {
+    Oid type = InvalidOid;
+    int32 modifier = 0;
+    Oid collation = InvalidOid;
+    get_atttypetypmodcoll(oid_, get_attnum(oid_, "key"), &type, &modifier, &collation);
+    return generate_collation_name(collation);
+  }
+
   // In digits. Citus could not run this as a subquery of the insertion.
   const char* last_id() const {
     run(psprintf("SELECT pg_catalog.max(id) FROM %s", table_));
@@ -216,7 +225,7 @@ RangeVar* parse_name(const char* name) {
 }  // namespace
 
 SQL_FUNCTION(rb_dictionary_create, rb64_dictionary_create) {
-  const RangeVar* name = parse_name(TextDatumGetCString(call.fcinfo->args[0].value));
+  const RangeVar* name = parse_name(TextDatumGetCString(call.datum(0)));
   const Oid schema = RangeVarGetCreationNamespace(name);
   return with_spi([&] {
     run(
@@ -229,12 +238,12 @@ SQL_FUNCTION(rb_dictionary_create, rb64_dictionary_create) {
 }
 
 SQL_FUNCTION(rb_dictionary_add, rb64_dictionary_add) {
-  return with_spi([&] { return to_datum(Dictionary(call).add_array(call.fcinfo->args[1].value)); });
+  return with_spi([&] { return to_datum(Dictionary(call).add_array(call.datum(1))); });
 }
 
 SQL_FUNCTION(rb_dictionary_add_column, rb64_dictionary_add_column) {
-  const Oid source = DatumGetObjectId(call.fcinfo->args[1].value);
-  const char* column = NameStr(*DatumGetName(call.fcinfo->args[2].value));
+  const Oid source = DatumGetObjectId(call.datum(1));
+  const char* column = NameStr(*DatumGetName(call.datum(2)));
   return with_spi([&] {
     // Or else `source.count` would be read as a call of the function of that name.
     if (get_attnum(source, column) == InvalidAttrNumber) {
@@ -247,7 +256,7 @@ SQL_FUNCTION(rb_dictionary_add_column, rb64_dictionary_add_column) {
 
 // With known keys it only reads, and so neither waits nor needs the right to insert.
 SQL_FUNCTION(rb_dictionary_encode, rb64_dictionary_encode) {
-  const Datum keys = call.fcinfo->args[1].value;
+  const Datum keys = call.datum(1);
   return with_spi([&] {
     const Dictionary dictionary(call);
     const Dictionary::Found found = dictionary.find(keys);
@@ -274,7 +283,7 @@ SQL_FUNCTION(rb_dictionary_decode, rb64_dictionary_decode) {
     DestReceiver* to = CreateDestReceiver(DestTuplestore);
     SetTuplestoreDestReceiverParams(to, result->setResult, lasting, true, nullptr, nullptr);
     const Oid type = get_fn_expr_argtype(call.fcinfo->flinfo, 1);
-    Dictionary(call).send_keys({getBaseType(type), call.fcinfo->args[1].value}, to);
+    Dictionary(call).send_keys({getBaseType(type), call.datum(1)}, to);
     return Datum{0};
   });
 }

@@ -47,6 +47,16 @@ def test_ids_are_dense_and_none_is_wasted(db, w):
     assert value(db, f"SELECT pg_typeof(id) = '{w.member}'::regtype FROM d LIMIT 1")
 
 
+@pytest.mark.parametrize("collation", ["default", "POSIX"])
+def test_keys_may_have_another_collation(db, collation):
+    db.execute(f"""
+        CREATE TABLE d (key text COLLATE "{collation}" PRIMARY KEY, id int UNIQUE);
+        CREATE TABLE facts AS SELECT unnest('{{z,b,y}}'::text[]) COLLATE "C" AS code""")
+    assert encode(db, ["b", "a", "b"]) == [0, 1]
+    assert value(db, "SELECT rb_dictionary_add('d', 'facts', 'code')") == 2
+    assert keys_by_id(db) == ["b", "a", "y", "z"]
+
+
 @names_of_both_widths
 def test_decode(db, w):
     def decoded(bitmap):
