@@ -59,6 +59,7 @@ double input_size(const PlannerInfo& root, Oid function) {
   for (int i = 0; i < list_length(root.aggtransinfos); ++i) {
     const auto& aggregate = *static_cast<AggTransInfo*>(list_nth(root.aggtransinfos, i));
     if (function != aggregate.transfn_oid && function != aggregate.combinefn_oid) continue;
+    if (aggregate.args == NIL) continue;
     const auto* column = reinterpret_cast<Var*>(linitial_node(TargetEntry, aggregate.args)->expr);
     if (IsA(column, Var) && column->varlevelsup == 0 && get_typlen(column->vartype) == -1) {
       largest = std::max(largest, average_size(root, *column));
@@ -77,8 +78,7 @@ double declared_cost(Oid function) {
 }  // namespace
 
 SQL_FUNCTION(rb_aggregate_support, rb64_aggregate_support) {
-  auto* request =
-      reinterpret_cast<SupportRequestCost*>(DatumGetPointer(call.fcinfo->args[0].value));
+  auto* request = call.pointer<SupportRequestCost>(0);
   if (!IsA(request, SupportRequestCost) || !request->root) return PointerGetDatum(nullptr);
   const double size = input_size(*request->root, request->funcid);
   request->startup = 0;

@@ -32,7 +32,7 @@ struct Sum : Accumulator {
 using SumState = State<Sum>;
 
 [[gnu::noinline]] SumState* begin_state(Call& call, Op op) {
-  MemoryContext context = state_context(call);
+  MemoryContext context = expanded_state_context(call);
   if (!call.is_null(0) && SumState::writable_from(call.datum(0))) {
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("aggregate state belongs to another operation"));
@@ -47,8 +47,7 @@ using SumState = State<Sum>;
 
 template <class Addition>
 [[gnu::noinline]] Datum add_now(Call& call, Op op, const Addition& addition) {
-  const NullableDatum before = call.fcinfo->args[0];
-  SumState* state = before.isnull ? nullptr : SumState::writable_from(before.value);
+  SumState* state = call.is_null(0) ? nullptr : SumState::writable_from(call.datum(0));
   if (!state || state->content().op() != op) state = begin_state(call, op);
   state->change([&](Sum& sum) { sum.add(addition); });
   return state->datum();

@@ -55,7 +55,7 @@ Datum to_array(const Bitmap& bitmap) {
 SQL_FUNCTION(rb_to_array, rb64_to_array) { return to_array(call.bitmap(0)); }
 
 SQL_FUNCTION(rb_build, rb64_build) {
-  ArrayType* array = DatumGetArrayTypeP(call.fcinfo->args[0].value);
+  ArrayType* array = DatumGetArrayTypeP(call.datum(0));
   if (ARR_HASNULL(array) && array_contains_nulls(array)) fail_null_element();
   const size_t count = ArrayGetNItems(ARR_NDIM(array), ARR_DIMS(array));
   const size_t size = count * (call.width == Width::Bits64 ? sizeof(int64) : sizeof(int32));

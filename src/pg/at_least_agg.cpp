@@ -12,7 +12,7 @@ enum Argument { kBitmap = 1, kK };
 struct Threshold {
   static constexpr const char* kSettingName = "k";
 
-  explicit Threshold(const Call& call) : k(DatumGetInt32(call.fcinfo->args[kK].value)) {}
+  explicit Threshold(const Call& call) : k(DatumGetInt32(call.datum(kK))) {}
 
   explicit Threshold(Bytes setting) {
     if (setting.size() != sizeof k) fail_invalid_state("It does not begin with k.");

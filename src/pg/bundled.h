@@ -15,10 +15,6 @@
 
 namespace rb::pg {
 
-inline Bytes bytes_argument(const Call& call, int number) {
-  return Operand::bytes_of(PG_DETOAST_DATUM_PACKED(call.fcinfo->args[number].value));
-}
-
 template <class Content>
 void require_setting(const Content& content, Bytes setting) {
   if (!std::ranges::equal(content.setting(), setting)) [[unlikely]] {
@@ -44,7 +40,7 @@ class Bundled {
 
   static Datum merge(const Call& call) {
     if (call.is_null(1)) return unchanged_state(call);
-    const Bundle other(bytes_argument(call, 1), call.width);
+    const Bundle other(call.whole(1), call.width);
     Expanded& state = writable(call, other.setting);
     state.change([&](Content& content) { absorb(content, other); });
     return state.datum();
@@ -52,11 +48,11 @@ class Bundled {
 
   static Datum result(const Call& call) {
     // Settling leaves the sets as they are, so a read-only state allows it.
-    if (Expanded* state = Expanded::from(call.fcinfo->args[0].value)) {
+    if (Expanded* state = Expanded::from(call.datum(0))) {
       state->change([](Content& content) { content.settle(); });
       return to_datum(state->content().result());
     }
-    const Bundle flat(bytes_argument(call, 0), call.width);
+    const Bundle flat(call.whole(0), call.width);
     Content content(flat.setting, call.width);
     absorb(content, flat);
     content.settle();
@@ -64,7 +60,7 @@ class Bundled {
   }
 
   static Datum input(const Call& call) {
-    const Blob bytes = formats::parse_armored(DatumGetCString(call.fcinfo->args[0].value));
+    const Blob bytes = formats::parse_armored(DatumGetCString(call.datum(0)));
     const Bundle bundle(bytes.bytes(), call.width);
     bundle.require_count(Content(bundle.setting, call.width).set_count());
     bundle.validate();
@@ -101,16 +97,16 @@ class Bundled {
 
   static Expanded& writable(const Call& call, Bytes setting) {
     if (!call.is_null(0)) {
-      if (Expanded* state = Expanded::writable_from(call.fcinfo->args[0].value)) {
+      if (Expanded* state = Expanded::writable_from(call.datum(0))) {
         require_setting(state->content(), setting);
         return *state;
       }
     }
-    MemoryContext context = state_context(call);
+    MemoryContext context = expanded_state_context(call);
     Expanded* state = in_context(
         context, [&] { return create<Expanded>(context, context, setting, call.width); });
     if (!call.is_null(0)) {
-      const Bundle so_far(bytes_argument(call, 0), call.width);
+      const Bundle so_far(call.whole(0), call.width);
       state->change([&](Content& content) { absorb(content, so_far); });
     }
     return *state;
@@ -123,7 +119,7 @@ struct Frame {
   // The executor forbids a NULL state here, so one is made even for a row that is skipped.
   static Frame& of(const Call& call) {
     if (call.is_null(0)) return *create<Frame>(state_context(call));
-    return *reinterpret_cast<Frame*>(DatumGetPointer(call.fcinfo->args[0].value));
+    return *call.pointer<Frame>(0);
   }
 
   Content& admit_row(const Call& call, Bytes setting) {

@@ -21,6 +21,10 @@ inline Datum member_datum(Member member, Width width) {
   return width == Width::Bits64 ? Int64GetDatum(value) : Int32GetDatum(static_cast<int32>(value));
 }
 
+inline std::string_view as_text(Bytes bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
 // Of a call of a function or an operator; NIL for any other node.
 const List* arguments_of(const Node* call);
 
@@ -45,6 +49,10 @@ class Call {
   T* pointer(int number) const {
     return reinterpret_cast<T*>(PG_GETARG_POINTER(number));
   }
+
+  // Of a text or other value that is read whole.
+  Bytes whole(int number) const { return Operand::bytes_of(PG_GETARG_VARLENA_PP(number)); }
+  std::string_view text(int number) const { return as_text(whole(number)); }
 
   Member member(int number) const { return to_member(PG_GETARG_DATUM(number)); }
   int64_t bigint(int number) const { return PG_GETARG_INT64(number); }

@@ -15,10 +15,6 @@ namespace {
 
 enum Argument { kExpression = 1, kTag, kBitmap };
 
-std::string_view as_text(Bytes bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
-
 // Clients show an internal query with a mark at the position.
 int point_at(std::string_view text, size_t offset) {
   internalerrquery(from_tag_text(text));
@@ -54,7 +50,7 @@ struct Tags : Audience<Union> {
   Bytes setting() const { return typed.bytes(); }
 
   std::optional<size_t> number_of_tag(const Call& call) const {
-    return this->expression().find(to_tag_text(as_text(bytes_argument(call, kTag))));
+    return this->expression().find(to_tag_text(call.text(kTag)));
   }
 
   Blob typed;
@@ -94,7 +90,7 @@ SQL_FUNCTION(roaringbitmap_eval_state_in, roaringbitmap64_eval_state_in) {
 
 SQL_FUNCTION(rb_eval_step, rb64_eval_step) {
   if (skips_row(call)) return unchanged_state(call);
-  return Eval::step(call, bytes_argument(call, kExpression), kBitmap,
+  return Eval::step(call, call.whole(kExpression), kBitmap,
                     [&](const GrowingTags& tags) { return tags.number_of_tag(call); });
 }
 
@@ -104,7 +100,7 @@ SQL_FUNCTION(rb_eval_result, rb64_eval_result) { return Eval::result(call); }
 SQL_FUNCTION(rb_eval_enter, rb64_eval_enter) {
   EvalFrame& frame = EvalFrame::of(call);
   if (skips_row(call)) return frame.datum();
-  const auto& tags = frame.admit_row(call, bytes_argument(call, kExpression));
+  const auto& tags = frame.admit_row(call, call.whole(kExpression));
   if (const std::optional<size_t> number = tags.number_of_tag(call)) {
     const Bitmap& row = call.bitmap(kBitmap);
     in_context(state_context(call), [&] { tags.unions()[*number].push(row); });

@@ -9,8 +9,7 @@ namespace {
 using formats::Family;
 
 const formats::Format& named_format(const Call& call, Family family) {
-  const text* name = DatumGetTextPP(call.fcinfo->args[1].value);
-  return find_format(family, {VARDATA_ANY(name), VARSIZE_ANY_EXHDR(name)}, call.width);
+  return find_format(family, call.text(1), call.width);
 }
 
 Datum import_argument(Call& call, Family family) {

@@ -31,9 +31,7 @@ Datum with_formula(Call& call, Work work) {
     }
     operands[i] = &call.bitmap(i + 1);
   }
-  const text* program = DatumGetTextPP(call.fcinfo->args[0].value);
-  return to_datum(work(Formula{{VARDATA_ANY(program), VARSIZE_ANY_EXHDR(program)},
-                               {operands, static_cast<size_t>(count)}}));
+  return to_datum(work(Formula{call.text(0), {operands, static_cast<size_t>(count)}}));
 }
 
 }  // namespace

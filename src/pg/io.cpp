@@ -61,7 +61,7 @@ bool is_escape_form(const char* text) { return std::strstr(text, "\\000") != nul
 }  // namespace
 
 SQL_FUNCTION(roaringbitmap_in, roaringbitmap64_in) {
-  const Datum argument = call.fcinfo->args[0].value;
+  const Datum argument = call.datum(0);
   const char* text = DatumGetCString(argument);
   Datum bytes = 0;
   if (text[0] == '\\' && text[1] == 'x') {
@@ -81,7 +81,7 @@ SQL_FUNCTION(roaringbitmap_out, roaringbitmap64_out) {
 }
 
 SQL_FUNCTION(roaringbitmap_recv, roaringbitmap64_recv) {
-  auto* message = reinterpret_cast<StringInfo>(DatumGetPointer(call.fcinfo->args[0].value));
+  auto* message = call.pointer<StringInfoData>(0);
   const Source source(Bytes(reinterpret_cast<const uint8_t*>(message->data), message->len)
                           .subspan(std::exchange(message->cursor, message->len)));
   const std::optional<Blob> repaired = admit(source, call.width);
@@ -98,7 +98,7 @@ SQL_FUNCTION(roaringbitmap_send, roaringbitmap64_send) {
 // The argument is returned as it is, TOAST pointer and all, unless it is compressed: a table
 // would store it so, and then lose partial reads.
 SQL_FUNCTION(rb_from_bytea, rb64_from_bytea) {
-  Datum value = call.fcinfo->args[0].value;
+  Datum value = call.datum(0);
   const Source& source = call.bytes(0);
   if (VARATT_IS_EXTENDED(DatumGetPointer(value)) && source.in_memory()) {
     value = to_datum(copy_bytes(source, source.size()));

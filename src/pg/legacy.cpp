@@ -36,8 +36,8 @@ SQL_ALIAS(rb_cardinality_final, rb64_cardinality_final, rb_state_cardinality,
 SQL_ALIAS(rb_serialize, rb64_serialize, rb_state_bitmap, rb64_state_bitmap)
 
 SQL_FUNCTION(rb_deserialize, rb64_deserialize) {
-  state_context(call);  // refuses any other caller, which could pass an `internal` on
-  return call.is_null(0) ? call.null() : call.fcinfo->args[0].value;
+  require_aggregate(call);
+  return unchanged_state(call);
 }
 
 // Release 0.5 spells rb_exists so.

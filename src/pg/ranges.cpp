@@ -40,7 +40,7 @@ SQL_FUNCTION(rb_range_cardinality, rb64_range_cardinality) {
 SQL_FUNCTION(rb_select, rb64_select) {
   const Page page{.limit = at_least_zero(call.bigint(1)),
                   .offset = at_least_zero(call.bigint(2)),
-                  .from_top = DatumGetBool(call.fcinfo->args[3].value)};
+                  .from_top = DatumGetBool(call.datum(3))};
   return to_datum(select(call.bitmap(0), range_argument(call, 4), page));
 }
 

@@ -50,7 +50,7 @@ Datum next_row(Call& call) {
 // The first argument, kept open through all the rows.
 struct RowSource {
   explicit RowSource(const Call& call)
-      : operand(call.fcinfo->args[0].value, call.width, Operand::Lifetime::Own) {}
+      : operand(call.datum(0), call.width, Operand::Lifetime::Own) {}
 
   Operand operand;
 };

@@ -58,7 +58,7 @@ class PartRows : LabelledRows, RowSource {
 
  private:
   static uint32_t part_count(const Call& call) {
-    const uint64_t count = at_least(1, "parts", DatumGetInt32(call.fcinfo->args[1].value));
+    const uint64_t count = at_least(1, "parts", DatumGetInt32(call.datum(1)));
     if (count > kMaxParts) {
       ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
               errmsg("number of parts exceeds the maximum allowed (%u)", kMaxParts));
@@ -83,7 +83,7 @@ struct ShardRows : LabelledRows, RowSource, Shards {
 
 // A NULL element is an empty set, so that the others keep their numbers.
 std::span<const Bitmap> elements(const Call& call) {
-  ArrayType* array = DatumGetArrayTypeP(call.fcinfo->args[0].value);
+  ArrayType* array = DatumGetArrayTypeP(call.datum(0));
   const size_t count = ArrayGetNItems(ARR_NDIM(array), ARR_DIMS(array));
   Groups::require_fit(count * sizeof(Bitmap));
   const Blob empty = Writer(call.width).finish();

@@ -104,7 +104,8 @@ class Simplifier {
   Node* counting_aggregate() const {
     const auto& given = *reinterpret_cast<Aggref*>(first_of(call_.args));
     if (given.agglevelsup != 0) return nullptr;
-    for (const char* op : kOpNames) {
+    // There is no rb_andnot_agg, so one of that name would be a user's.
+    for (const char* op : {"and", "or", "xor"}) {
       if (given.aggfnoid != function(psprintf("%s_agg", op), {type_})) continue;
       const Oid counting = function(psprintf("%s_cardinality_agg", op), {type_});
       if (!OidIsValid(counting) || !is_public(counting) || !is_public(given.aggfnoid)) break;
@@ -178,8 +179,7 @@ class Simplifier {
 };
 
 Datum simplify(const Call& call, Node* (Simplifier::*rule)() const) {
-  const auto* request =
-      reinterpret_cast<SupportRequestSimplify*>(DatumGetPointer(call.fcinfo->args[0].value));
+  const auto* request = call.pointer<SupportRequestSimplify>(0);
   if (!IsA(request, SupportRequestSimplify)) return PointerGetDatum(nullptr);
   if (!is_public(request->fcall->funcid)) return PointerGetDatum(nullptr);
   const Simplifier simplifier(*request->fcall, call.width);

@@ -13,6 +13,9 @@ extern "C" {
 
 namespace rb::pg {
 
+// Refuses any other caller, which could pass NULL for an `internal`. Gives the aggregate's memory.
+MemoryContext require_aggregate(const Call& call);
+
 // The memory context for the states of the aggregate that is calling.
 //
 // An expanded object usually has a context to itself. Hash aggregation adds up all contexts at each
@@ -20,9 +23,13 @@ namespace rb::pg {
 // context only when a transition returns another state, and ours never do.
 MemoryContext state_context(const Call& call);
 
+// The same for a new State. It refuses the moving mode, where the state would also go to a user's
+// inverse function: PL/pgSQL takes over the context of an expanded argument, and deletes it.
+MemoryContext expanded_state_context(const Call& call);
+
 // The result of a transition that skips its row.
 inline Datum unchanged_state(const Call& call) {
-  return call.is_null(0) ? call.null() : call.fcinfo->args[0].value;
+  return call.is_null(0) ? call.null() : call.datum(0);
 }
 
 // `Content` is what is accumulated. `Blob flatten()` gives its flat form, in the current context.

@@ -6,7 +6,7 @@
 namespace rb::pg {
 
 SQL_FUNCTION(roaringbitmap_state_in, roaringbitmap64_state_in) {
-  const Blob bytes = formats::parse_armored(DatumGetCString(call.fcinfo->args[0].value));
+  const Blob bytes = formats::parse_armored(DatumGetCString(call.datum(0)));
   return to_datum(admit(Source(bytes.bytes()), call.width).value_or(bytes));
 }
 

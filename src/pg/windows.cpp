@@ -9,8 +9,7 @@ namespace rb::pg {
 namespace {
 
 SlidingWindow* window_of(const Call& call) {
-  if (call.is_null(0)) return nullptr;
-  return reinterpret_cast<SlidingWindow*>(DatumGetPointer(call.fcinfo->args[0].value));
+  return call.is_null(0) ? nullptr : call.pointer<SlidingWindow>(0);
 }
 
 // `row` is null for a NULL. The state never is, for the executor forbids that here.
@@ -50,6 +49,7 @@ SQL_FUNCTION(rb_build_enter, rb64_build_enter) {
 // executor start the frame afresh. That is for a row that never entered, which a function falsely
 // declared stable can bring about.
 SQL_FUNCTION(rb_window_leave, rb64_window_leave) {
+  require_aggregate(call);
   SlidingWindow* window = window_of(call);
   if (call.is_null(1)) return PointerGetDatum(window);
   if (window->empty()) return call.null();
