@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/conversion.h"
+#include "core/search.h"
 #include "core/sort.h"
 
 namespace rb {
@@ -23,6 +24,18 @@ void merge_halves(std::span<T> items, size_t middle) {
   });
   size_t i = middle;
   size_t j = upper.capacity();
+  if (j <= middle / 32) {
+    // Long stretches of the lower half lie between the few newcomers, and move in one piece.
+    for (; j > 0; --j) {
+      if (j % 4096 == 0) host::check_interrupts();
+      const T item = upper[j - 1];
+      const size_t place = count_leading(items.first(i), [=](T other) { return other <= item; });
+      move_bytes(reinterpret_cast<uint8_t*>(items.data() + place + j),
+                 reinterpret_cast<uint8_t*>(items.data() + place), (i - place) * sizeof(T));
+      items[place + j - 1] = item;
+      i = place;
+    }
+  }
   for (size_t out = i + j; j > 0;) {
     const size_t stop = out - std::min<size_t>(out, 1 << 20);
     while (out > stop && j > 0) {

@@ -31,7 +31,7 @@ void SlidingWindow::fold(std::optional<Blob>& sum, Op op, const Blob& set) const
 }
 
 void SlidingWindow::push(const Bitmap& row) {
-  entering_.push(copy_of(row));
+  entering_.push(optimize(row));
   ++size_;
 }
 

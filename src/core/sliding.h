@@ -37,7 +37,13 @@ class SlidingWindow {
     size_t size() const { return std::max<size_t>(rows.size(), 1); }
   };
 
-  Bitmap view(const Blob& blob) const { return {blob.bytes(), width_}; }
+  // Rows are checked as they enter, and all else is made from them.
+  Bitmap view(const Blob& blob) const {
+    Bitmap bitmap(blob.bytes(), width_);
+    bitmap.verified = true;
+    return bitmap;
+  }
+
   void fold(std::optional<Blob>& sum, Op op, const Blob& set) const;
   Batch batch_of(std::span<const Blob> rows) const;
   void push_older(Batch batch);

@@ -69,8 +69,13 @@ Blob copy_of(const Bitmap& bitmap) {
 
 Blob optimize(const Bitmap& bitmap) {
   alignas(64) static ContainerBuffer room;
+  if (const Few few = as_few(bitmap)) {
+    return bitmap_of(few.key, smallest(few.container(), room), bitmap.width);
+  }
   Writer writer(bitmap.width, bitmap.source.size());
-  for (Cursor cursor(bitmap); !cursor.done(); cursor.next()) {
+  Cursor cursor(bitmap);
+  writer.expect_directory_of(cursor);
+  for (; !cursor.done(); cursor.next()) {
     writer.append(cursor.key(), smallest(cursor.container(), room));
   }
   return writer.finish();
