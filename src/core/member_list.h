@@ -7,6 +7,7 @@
 namespace rb {
 
 // The high bits that all members share are kept once, so each takes 2, 4 or 8 bytes.
+// NOLINTNEXTLINE(bugprone-tagged-union-member-count): the tag is item_bits_, not width_
 class MemberList {
  public:
   explicit MemberList(Width width) : width_(width) {}
