@@ -127,21 +127,29 @@ void Accumulator::move_loose_to_slots() {
 }
 
 void Accumulator::give_slots_to_crowds() {
-  if (loose_.has_one_key() && loose_.size() < kLoneCrowd) return;
-  loose_.visit([&](auto& members) {
+  if (loose_.size() < (loose_.has_one_key() ? kLoneCrowd : kCrowd)) return;
+  loose_.visit([&](auto& items) {
+    const size_t starts = items.size() - (kCrowd - 1);
+    const auto starts_crowd = [&](size_t i) {
+      return key_of(items[i] ^ items[i + kCrowd - 1]) == 0;
+    };
+
+    // The first slot makes every later member pay for a lookup, which a few crowds do not repay.
+    size_t crowding = 0;
+    in_batches(starts, [&](size_t begin, size_t end) {
+      for (size_t i = begin; i < end; ++i) crowding += starts_crowd(i);
+    });
+    if (crowding <= (table_ ? 0 : items.size() / 16)) return;
+
     Key crowded = kEndKey;
-    in_batches(members.size() - std::min<size_t>(members.size(), kCrowd - 1),
-               [&](size_t begin, size_t end) {
-                 for (size_t i = begin; i < end; ++i) {
-                   const Key key = key_of(members[i]);
-                   if (key == key_of(members[i + kCrowd - 1]) && key != crowded) {
-                     crowded = key;
-                     new_slot(key_of(loose_.base()) + key);
-                   }
-                 }
-               });
+    in_batches(starts, [&](size_t begin, size_t end) {
+      for (size_t i = begin; i < end; ++i) {
+        const Key key = key_of(loose_.base() + items[i]);
+        if (key != crowded && starts_crowd(i)) new_slot(crowded = key);
+      }
+    });
+    move_loose_to_slots();
   });
-  move_loose_to_slots();
 }
 
 void Accumulator::make_room() {

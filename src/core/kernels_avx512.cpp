@@ -51,18 +51,18 @@ constexpr Lanes kIndexes{0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13,
   return descents == 0;
 }
 
-[[AVX512]] inline Mask descents_in(Vector values, Mask real) {
-  const Vector previous = _mm512_permutexvar_epi16(vector(kIndexes - 1), values);
-  return _mm512_mask_cmple_epu16_mask(real & ~1U, values, previous);
+[[AVX512]] inline bool few_ascend(Values values) {
+  const Mask pairs = _bzhi_u32(~0U, values.size() - 1);
+  return _mm512_mask_cmple_epu16_mask(pairs, _mm512_maskz_loadu_epi16(pairs, values.data() + 1),
+                                      _mm512_maskz_loadu_epi16(pairs, values.data())) == 0;
 }
 
 [[AVX512]] uint64_t match_few(Values values, Values other) {
   static_assert(kMaxFew == kLanes);
+  // A single value has often just been stored, and loading it into a vector would stall.
+  if (!few_ascend(values) || (other.size() > 1 && !few_ascend(other))) return kDisordered;
   const Mask real = _bzhi_u32(~0U, values.size());
-  const Mask other_real = _bzhi_u32(~0U, other.size());
   const Vector table = _mm512_maskz_loadu_epi16(real, values.data());
-  const Vector others = _mm512_maskz_loadu_epi16(other_real, other.data());
-  if ((descents_in(table, real) | descents_in(others, other_real)) != 0) return kDisordered;
   Mask unmatched = real;
   for (const uint16_t value : other) {
     unmatched = _mm512_mask_cmpneq_epu16_mask(unmatched, table, broadcast(value));

@@ -5,15 +5,6 @@
 
 namespace rb {
 
-namespace {
-
-[[gnu::noinline]] bool probe(const Bitmap& bitmap, Member member) {
-  const Cursor cursor(bitmap, {.from = key_of(member)});
-  return cursor.key() == key_of(member) && contains(cursor.container(), low_of(member));
-}
-
-}  // namespace
-
 bool is_empty(const Bitmap& bitmap) {
   return is_plainly_empty(bitmap) || (!peek_few(bitmap) && Cursor(bitmap).done());
 }
@@ -37,10 +28,9 @@ uint64_t count_in_range(const Bitmap& bitmap, Range range) {
   return count - before;
 }
 
-bool contains(const Bitmap& bitmap, Member member) {
-  const Low low = low_of(member);
-  if (const FewPair few{peek_few(bitmap), {key_of(member), {&low, 1}}}) return few.matches != 0;
-  return probe(bitmap, member);
+bool contains_by_cursor(const Bitmap& bitmap, Member member) {
+  const Cursor cursor(bitmap, {.from = key_of(member)});
+  return cursor.key() == key_of(member) && contains(cursor.container(), low_of(member));
 }
 
 std::optional<uint64_t> index_of(const Bitmap& bitmap, Member member) {

@@ -4,13 +4,22 @@
 #include <optional>
 
 #include "core/bitmap.h"
+#include "core/few.h"
 
 namespace rb {
 
 bool is_empty(const Bitmap& bitmap);
 uint64_t cardinality(const Bitmap& bitmap);
 uint64_t count_in_range(const Bitmap& bitmap, Range range);
-bool contains(const Bitmap& bitmap, Member member);
+
+bool contains_by_cursor(const Bitmap& bitmap, Member member);
+
+// Inline, for on a row of few members the calls would cost more than the work.
+inline bool contains(const Bitmap& bitmap, Member member) {
+  const Low low = low_of(member);
+  const FewPair few{peek_few(bitmap), {key_of(member), {&low, 1}}};
+  return few ? few.matches != 0 : contains_by_cursor(bitmap, member);
+}
 
 // How many members are below `member`, if it is one.
 std::optional<uint64_t> index_of(const Bitmap& bitmap, Member member);

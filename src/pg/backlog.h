@@ -10,7 +10,7 @@ extern "C" {
 
 namespace rb::pg {
 
-// `Content` has add(Member) and prefetch(). It must drain() the backlog before it is read.
+// `Content` has add(), add_if_room() and prefetch(). It must drain() the backlog before it is read.
 template <class Content>
 class Backlog {
  public:
@@ -52,7 +52,10 @@ class Backlog {
     for (const Entry& entry : entries) entry.state->prefetch();
     for (const Entry& entry : entries) entry.state->content().prefetch();
     for (const Entry& entry : entries) {
-      entry.state->change([=](Content& content) { content.add(entry.member); });
+      const auto add_if_room = [=](Content& content) { return content.add_if_room(entry.member); };
+      if (!entry.state->change_in_place(add_if_room)) [[unlikely]] {
+        entry.state->change([=](Content& content) { content.add(entry.member); });
+      }
     }
   }
 
