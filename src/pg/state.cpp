@@ -21,10 +21,11 @@ MemoryContext state_context(const Call& call) {
   for (MemoryContext child = parent->firstchild; child; child = child->nextchild) {
     if (child->name == static_cast<const char*>(kName)) return child;
   }
-  // Small blocks, so that hash aggregation notices soon when it passes work_mem.
-  constexpr Size kMaxBlockSize = Size{256} * 1024;
+  // Blocks that are small beside work_mem, so that hash aggregation notices soon when it passes it.
+  const Size max_block_size = std::clamp<Size>(std::bit_floor(Size{1024} * work_mem / 16),
+                                               Size{256} * 1024, ALLOCSET_DEFAULT_MAXSIZE);
   return AllocSetContextCreateInternal(parent, kName, ALLOCSET_DEFAULT_MINSIZE,
-                                       ALLOCSET_DEFAULT_INITSIZE, kMaxBlockSize);
+                                       ALLOCSET_DEFAULT_INITSIZE, max_block_size);
 }
 
 MemoryContext expanded_state_context(const Call& call) {
