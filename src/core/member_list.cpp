@@ -13,6 +13,9 @@ namespace {
 // Up to this many newcomers, a memmove each beats a merge.
 constexpr size_t kMaxToInsert = 4;
 
+// Past this many members of one key, finding their end first lets them be copied by vectors.
+constexpr size_t kLongStretch = 128;
+
 // Merges the sorted halves on either side of `middle`, from the top down.
 template <class T>
 void merge_halves(std::span<T> items, size_t middle) {
@@ -52,6 +55,14 @@ void merge_halves(std::span<T> items, size_t middle) {
 
 template <class T>
 size_t resolve_repeats(Op op, std::span<T> items) {
+  T repeats = 0;
+  in_batches(items.size() - 1, [&](size_t begin, size_t end) {
+    T found = 0;
+    for (size_t i = begin; i < end; ++i) found |= items[i] == items[i + 1];
+    repeats |= found;
+  });
+  if (repeats == 0) return items.size();
+
   size_t kept = 1;
   in_batches(items.size() - 1, [&](size_t begin, size_t end) {
     size_t count = kept;
@@ -123,10 +134,17 @@ size_t MemberList::write(Writer& writer, size_t from, Key end) {
     size_t i = from;
     while (i < items.size() && key_of(base + items[i]) < end) {
       const Key key = key_of(base + items[i]);
+      const auto has_key = [=](Member item) { return key_of(base + item) == key; };
+      const std::span rest = items.subspan(i, std::min<size_t>(items.size() - i, kContainerSpan));
       size_t count = 0;
-      for (; i < items.size() && key_of(base + items[i]) == key; ++i) {
-        values[count++] = low_of(items[i]);
+      if (rest.size() > kLongStretch && has_key(rest[kLongStretch])) {
+        count = count_leading(rest, has_key);
+        std::ranges::transform(rest.first(count), values, low_of);
+      } else {
+        for (; count < rest.size() && has_key(rest[count]); ++count)
+          values[count] = low_of(rest[count]);
       }
+      i += count;
       const Container array = Container::array({values, count});
       writer.append(key, count == 1 ? array : smallest(array, room));
     }
