@@ -75,10 +75,9 @@ class Writer {
 };
 
 // A guess at a large result's size, rounded up. Values that grow a little at a time then ask the
-// allocator for the same block. And malloc keeps free memory up to twice the largest block, which
-// must cover the old value, the new and a copy, or pages are given back and faulted in again.
+// allocator for the same block, where it would otherwise give pages back and fault them in again.
 constexpr size_t rounded_size(size_t size) {
-  return size < (size_t{32} << 10) ? size : std::bit_ceil(size + size / 2);
+  return size < (size_t{64} << 10) ? size : std::bit_ceil(size);
 }
 
 // The set of one container, without a writer's overhead.
