@@ -60,7 +60,8 @@ T* move_to_slots(Op op, Member base, std::span<T> block, const SlotTable& table,
 
 void Accumulator::add(const Bitmap& bitmap) {
   if (op_ == Op::And) {
-    if (!decided_) merge(bitmap);
+    if (decided_) return;
+    merge(bitmap);
     decided_ = is_empty(whole());
   } else if (merges_left_ > 0 && bitmap.source.size() <= kMaxBytesToMerge && !is_spread()) {
     --merges_left_;

@@ -38,6 +38,12 @@ constexpr Lanes kIndexes{0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13,
   return out + std::popcount(kept);
 }
 
+// Of the given pairs of neighbours, those that do not ascend.
+[[AVX512]] inline Mask descents_in(const Low* values, Mask pairs) {
+  return _mm512_mask_cmple_epu16_mask(pairs, _mm512_maskz_loadu_epi16(pairs, values + 1),
+                                      _mm512_maskz_loadu_epi16(pairs, values));
+}
+
 [[AVX512]] bool is_ascending(Values values) {
   Mask descents = 0;
   const Low* at = values.data();
@@ -45,16 +51,11 @@ constexpr Lanes kIndexes{0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13,
   for (; pairs > kLanes; pairs -= kLanes, at += kLanes) {
     descents |= _mm512_cmple_epu16_mask(_mm512_loadu_si512(at + 1), _mm512_loadu_si512(at));
   }
-  const Mask rest = first_lanes(pairs);
-  descents |= _mm512_mask_cmple_epu16_mask(rest, _mm512_maskz_loadu_epi16(rest, at + 1),
-                                           _mm512_maskz_loadu_epi16(rest, at));
-  return descents == 0;
+  return (descents | descents_in(at, first_lanes(pairs))) == 0;
 }
 
 [[AVX512]] inline bool few_ascend(Values values) {
-  const Mask pairs = _bzhi_u32(~0U, values.size() - 1);
-  return _mm512_mask_cmple_epu16_mask(pairs, _mm512_maskz_loadu_epi16(pairs, values.data() + 1),
-                                      _mm512_maskz_loadu_epi16(pairs, values.data())) == 0;
+  return descents_in(values.data(), _bzhi_u32(~0U, values.size() - 1)) == 0;
 }
 
 [[AVX512]] uint64_t match_few(Values values, Values other) {

@@ -4,7 +4,6 @@
 #include "pg/toast.h"
 
 #include "core/bytes.h"
-#include "core/host.h"
 #include "pg/compat.h"
 
 extern "C" {
