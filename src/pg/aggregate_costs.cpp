@@ -56,11 +56,10 @@ double average_size(const PlannerInfo& root, const Var& column) {
 // The planner does not say which aggregate it is asking about, so this takes the largest.
 double input_size(const PlannerInfo& root, Oid function) {
   double largest = 0;
-  for (int i = 0; i < list_length(root.aggtransinfos); ++i) {
-    const auto& aggregate = *static_cast<AggTransInfo*>(list_nth(root.aggtransinfos, i));
-    if (function != aggregate.transfn_oid && function != aggregate.combinefn_oid) continue;
-    if (aggregate.args == NIL) continue;
-    const auto* column = reinterpret_cast<Var*>(linitial_node(TargetEntry, aggregate.args)->expr);
+  for (const AggTransInfo* aggregate : items_of<AggTransInfo>(root.aggtransinfos)) {
+    if (function != aggregate->transfn_oid && function != aggregate->combinefn_oid) continue;
+    if (aggregate->args == NIL) continue;
+    const auto* column = reinterpret_cast<Var*>(linitial_node(TargetEntry, aggregate->args)->expr);
     if (IsA(column, Var) && column->varlevelsup == 0 && get_typlen(column->vartype) == -1) {
       largest = std::max(largest, average_size(root, *column));
     }

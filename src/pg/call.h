@@ -5,7 +5,6 @@
 
 extern "C" {
 #include <catalog/pg_type_d.h>
-#include <nodes/pg_list.h>
 }
 
 namespace rb::pg {

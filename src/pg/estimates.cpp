@@ -1,11 +1,13 @@
 // How many rows pass a predicate, and how many rb_iterate gives.
 #include "core/lookup.h"
 #include "pg/call.h"
+#include "pg/chosen_row.h"
 #include "pg/predicate.h"
 #include "pg/statistics.h"
 #include "pg/with_bitmap.h"
 
 extern "C" {
+#include <access/detoast.h>
 #include <nodes/nodeFuncs.h>
 #include <optimizer/optimizer.h>
 #include <utils/lsyscache.h>
@@ -24,24 +26,52 @@ Node* without_widening(Node* expression) {
   return type == INT2OID || type == INT4OID ? inner : expression;
 }
 
+// Planning should cost less than the query, which may need one container of a large bitmap.
+bool is_large_in_toast(Datum value) {
+  constexpr size_t kMaxBytesToReadWhole = size_t{256} * 1024;
+  return VARATT_IS_EXTERNAL_ONDISK(DatumGetPointer(value)) &&
+         toast_raw_datum_size(value) > kMaxBytesToReadWhole;
+}
+
+// Any question to such a bitmap walks all of it.
+bool has_many_buckets(const Bitmap& bitmap) {
+  constexpr BucketCount kFew = 64;
+  return bitmap.width == Width::Bits64 &&
+         load<BucketCount>(bitmap.source.read(0, sizeof(BucketCount))) > kFew;
+}
+
 // An argument, whose value the planner knows or else has statistics of, or neither.
 struct Argument {
   Argument(PlannerInfo* root, Node* expression, Oid function)
-      : statistics(root, without_widening(expression), function) {
+      : origin(origin_of(root, expression)),
+        statistics(origin.root, without_widening(origin.expression), function) {
     Node* value = estimate_expression_value(root, expression);
     if (IsA(value, Const)) known = reinterpret_cast<Const*>(value);
   }
 
-  bool is_null() const { return known && known->constisnull; }
+  void look_at_chosen_row(Width width) {
+    const Const* value = value_in_chosen_row(origin);
+    if (value && (value->constisnull || !is_large_in_toast(value->constvalue) ||
+                  !with_bitmap(value->constvalue, width, has_many_buckets))) {
+      known = value;
+    }
+  }
 
+  bool is_null() const { return known && known->constisnull; }
+  double share_not_null() const { return known ? 1 : statistics.share_not_null(); }
+
+  Origin origin;
   Statistics statistics;
   const Const* known = nullptr;
 };
 
-// For work that looks up many members. A parameter's value may still be in TOAST.
+// For work that looks up many members if the bitmap is in memory, and few if it is not.
 template <class Work>
 double with_known(const Argument& argument, Width width, Work work) {
-  auto* given = reinterpret_cast<varlena*>(DatumGetPointer(argument.known->constvalue));
+  const Datum value = argument.known->constvalue;
+  if (is_large_in_toast(value)) return with_bitmap(value, width, work);
+
+  auto* given = reinterpret_cast<varlena*>(DatumGetPointer(value));
   varlena* whole = pg_detoast_datum_packed(given);
   Bitmap bitmap(Operand::bytes_of(whole), width);
   Buffer<BucketMark> marks = prepare(bitmap);
@@ -65,18 +95,21 @@ double estimate_membership(Argument& bitmap, Argument& member, Width width) {
   } else if (member.statistics.exist()) {
     frequency = std::min(frequency, column->mean_size / member.statistics.distinct_values());
   }
-  return frequency * bitmap.statistics.share_not_null() * member.statistics.share_not_null();
+  return frequency * bitmap.share_not_null() * member.share_not_null();
 }
 
-// The share of the bitmaps in `subject` that stand in a relation to `other`.
-std::optional<double> estimate_share(const std::optional<Profile>& subject, const Argument& other,
-                                     const std::optional<Profile>& others, Width width,
+// The share of the bitmaps in `column` that stand in a relation to `other`.
+std::optional<double> estimate_share(const Argument& column, const Argument& other, Width width,
                                      double (Likeness::*share)() const) {
+  const auto subject = column.known ? std::nullopt : column.statistics.profile(width);
   if (!subject) return {};
   if (other.known) {
-    return with_known(other, width,
-                      [&](const Bitmap& set) { return (Likeness(*subject, set).*share)(); });
+    return with_known(other, width, [&](const Bitmap& set) {
+      return (Likeness(set.source.in_memory() ? *subject : subject->without_members(), set).*
+              share)();
+    });
   }
+  const std::optional<Profile> others = other.statistics.profile(width);
   if (!others) return {};
 
   // Some of the quantiles, for each costs a pass over those of the subject.
@@ -90,21 +123,19 @@ std::optional<double> estimate_share(const std::optional<Profile>& subject, cons
 }
 
 double estimate_pair(Test test, Argument& whole, Argument& part, Width width) {
-  const std::optional<Profile> wholes = whole.statistics.profile(width);
-  const std::optional<Profile> parts = part.statistics.profile(width);
   const bool nested = test == Test::Contains;
   std::optional<double> share =
-      estimate_share(wholes, part, parts, width,
+      estimate_share(whole, part, width,
                      nested ? &Likeness::share_of_supersets : &Likeness::share_of_intersecting);
   if (!share) {
-    share = estimate_share(parts, whole, wholes, width,
+    share = estimate_share(part, whole, width,
                            nested ? &Likeness::share_of_subsets : &Likeness::share_of_intersecting);
   }
-  return share.value_or(DEFAULT_MATCH_SEL) * whole.statistics.share_not_null() *
-         part.statistics.share_not_null();
+  return share.value_or(DEFAULT_MATCH_SEL) * whole.share_not_null() * part.share_not_null();
 }
 
 std::optional<double> estimate_size(Argument& bitmap, Width width) {
+  bitmap.look_at_chosen_row(width);
   if (bitmap.is_null()) return 0;
   if (bitmap.known) return with_bitmap(bitmap.known->constvalue, width, cardinality);
   const std::optional<Profile> column = bitmap.statistics.profile(width);
@@ -117,6 +148,12 @@ std::optional<double> estimate_size(Argument& bitmap, Width width) {
 double estimate(PlannerInfo* root, const Predicate& predicate) {
   Argument whole(root, predicate.whole, predicate.function);
   Argument part(root, predicate.part, predicate.function);
+  // One row gives one row at most, unless it is set against the rows of another table.
+  if (whole.statistics.table() && part.statistics.table() &&
+      whole.statistics.table() != part.statistics.table()) {
+    whole.look_at_chosen_row(predicate.width);
+    if (predicate.test != Test::HasMember) part.look_at_chosen_row(predicate.width);
+  }
   double share = 0;
   if (!whole.is_null() && !part.is_null()) {
     share = predicate.test == Test::HasMember

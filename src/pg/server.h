@@ -21,6 +21,7 @@ extern "C" {
 
 #include <fmgr.h>
 #include <miscadmin.h>
+#include <nodes/pg_list.h>
 #include <utils/memutils.h>
 }
 
@@ -38,6 +39,14 @@ auto in_context(MemoryContext context, Work work) {
     MemoryContextSwitchTo(before);
     return result;
   }
+}
+
+// A list of pointers, for a range-based loop.
+template <class T>
+std::span<T* const> items_of(const List* list) {
+  static_assert(sizeof(ListCell) == sizeof(T*));
+  return {list ? reinterpret_cast<T**>(list->elements) : nullptr,
+          static_cast<size_t>(list_length(list))};
 }
 
 template <class T, class... Arguments>

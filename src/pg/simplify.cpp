@@ -82,8 +82,7 @@ class Simplifier {
   // The planner finds a grouped expression by its shape. A rewrite could hide that, or take on the
   // shape of another grouping set's key. Grouping by a plain column runs neither risk.
   bool may_disturb_grouping(const Query& query) const {
-    for (int i = 0; i < list_length(query.groupClause); ++i) {
-      auto* clause = list_nth_node(SortGroupClause, query.groupClause, i);
+    for (SortGroupClause* clause : items_of<SortGroupClause>(query.groupClause)) {
       const Node* key = get_sortgroupclause_expr(clause, query.targetList);
       if (IsA(key, Var) && !query.groupingSets) continue;
       if (getBaseType(exprType(key)) == type_) return true;

@@ -40,6 +40,15 @@ void store_slot(VacAttrStats& stats, int16 kind, Width width, std::span<const Me
   });
 }
 
+// The same histogram in a few buckets.
+std::span<const Member> coarsened(std::span<const Member> bounds) {
+  constexpr size_t kBuckets = 4;
+  if (bounds.size() <= kBuckets) return bounds;
+  const std::span fewer{palloc_array(Member, kBuckets + 1), kBuckets + 1};
+  for (size_t i = 0; i <= kBuckets; ++i) fewer[i] = bounds[i * (bounds.size() - 1) / kBuckets];
+  return fewer;
+}
+
 // The share of a histogram's values, of which `distinct` differ, that are in `set`.
 double share_of_histogram(const Bitmap& set, std::span<const Member> bounds, double distinct) {
   const Member top = max_member(set.width);
@@ -114,7 +123,7 @@ double Statistics::distinct_values() {
 std::optional<Profile> Statistics::profile(Width width) const {
   const auto sizes = numbers(STATISTIC_KIND_DECHIST);
   const auto frequencies = numbers(STATISTIC_KIND_MCELEM);
-  if (sizes.size() < 2 || frequencies.size() < 2) return {};
+  if (sizes.size() < 3 || frequencies.size() < 2) return {};
   const size_t count = frequencies.size() - 2;
   const auto sample = members(STATISTIC_KIND_DECHIST, width);
   // With no common members there is no array of values, and to ask for it is an error.
@@ -144,7 +153,8 @@ double Statistics::share_in(const Bitmap& set) {
     }
   }
   const double distinct = std::max(distinct_values() - static_cast<double>(common.size()), 1.0);
-  const auto bounds = members(STATISTIC_KIND_HISTOGRAM, set.width);
+  auto bounds = members(STATISTIC_KIND_HISTOGRAM, set.width);
+  if (!set.source.in_memory()) bounds = coarsened(bounds);
   const double of_rest = bounds.size() < 2 ? std::min(other_members / distinct, 1.0)
                                            : share_of_histogram(set, bounds, distinct);
   return share + std::max(rest, 0.0) * of_rest;

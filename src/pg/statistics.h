@@ -25,6 +25,7 @@ class Statistics {
   Statistics(const Statistics&) = delete;
 
   bool exist() const { return visible_; }
+  const RelOptInfo* table() const { return variable_.rel; }  // null for a constant
   double share_not_null() const;
   double distinct_values();
 

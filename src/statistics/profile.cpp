@@ -11,11 +11,13 @@ namespace rb {
 
 namespace {
 
+// The two extremes have a neighbour on one side only, and stand for half as many bitmaps.
 template <class Function>
 double mean_over(std::span<const float> sizes, Function function) {
   double sum = 0;
   for (const double size : sizes) sum += function(size);
-  return sum / static_cast<double>(sizes.size());
+  sum -= (function(sizes.front()) + function(sizes.back())) / 2.0;
+  return sum / static_cast<double>(sizes.size() - 1);
 }
 
 double ratio(double part, double whole) { return whole > 0 ? std::min(part / whole, 1.0) : 0; }
@@ -39,6 +41,14 @@ double Profile::typical_recurrence() const {
   double weighted = other_members(*this) * recurrence;
   for (const double frequency : frequencies) weighted += frequency * (frequency - one_bitmap);
   return ratio(weighted, mean_size);
+}
+
+Profile Profile::without_members() const {
+  return {.recurrence = typical_recurrence(),
+          .one_bitmap = one_bitmap,
+          .extent = extent,
+          .sizes = sizes,
+          .mean_size = mean_size};
 }
 
 Likeness::Likeness(const Profile& column, const Bitmap& set)

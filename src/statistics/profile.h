@@ -26,6 +26,9 @@ struct Profile {
 
   // The recurrence to expect of any member that is drawn from the column.
   double typical_recurrence() const;
+
+  // A coarser profile, for a set in which to look up each of the listed members would take long.
+  Profile without_members() const;
 };
 
 // How the members of one set occur in the bitmaps of a column.

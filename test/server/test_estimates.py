@@ -29,6 +29,13 @@ WITH slices AS MATERIALIZED (
   FROM (VALUES (0, 400000), (1, 20000), (2, 400)) sizes (k, size), generate_series(1, size) n
   GROUP BY k)
 SELECT id, b >> id * 7 AS b FROM generate_series(0, 99) id JOIN slices ON k = (id + 20) / 40;
+INSERT INTO segments
+SELECT 100, {rb}_build_agg(draw(n, 3, 30000000)) FROM generate_series(1, 200000) n;
+
+-- Four shards of 100,000 ids, of which a row holds 1%.
+CREATE TABLE days AS
+SELECT n % 101 AS day, {rb}_build_agg((n % 4) << 28 | draw(n, 1, 100000)) AS b
+FROM generate_series(1, 400000) n GROUP BY 1;
 
 CREATE FUNCTION segment(int) RETURNS {bitmap} STABLE STRICT LANGUAGE plpgsql
   AS 'BEGIN RETURN b FROM segments WHERE id = $1; END';
@@ -36,7 +43,7 @@ CREATE FUNCTION spaced(first int, last int, step int) RETURNS {bitmap} IMMUTABLE
   RETURN (SELECT {rb}_build_agg(n) FROM generate_series(first, last, step) n);
 CREATE FUNCTION hashes(last int) RETURNS {bitmap} IMMUTABLE
   RETURN (SELECT {rb}_build_agg(hashint4(n)) FROM generate_series(1, last) n);
-ANALYZE users, profiles, products, segments;
+ANALYZE users, profiles, products, segments, days;
 """
 
 QUERIES = [
@@ -61,6 +68,8 @@ QUERIES = [
     "segments WHERE b @> 123456",
     "segments WHERE b && spaced(0, 999999, 100000)",
     "segments WHERE b && segment(61)",
+    "days WHERE b && spaced(0, 19, 1)",
+    "days WHERE b && spaced((2 << 28) + 5000, (2 << 28) + 5019, 1)",
     "users WHERE id <@ segment(0)",
     "users WHERE id <@ segment(20)",
     "users WHERE narrow <@ segment(20)",
@@ -70,7 +79,21 @@ QUERIES = [
     "users WHERE city <@ '{{1,2,77}}'::{bitmap}",
     "users WHERE hashed <@ hashes(300)",
     "users WHERE hashed <@ hashes(15000)",
+    "users WHERE hashed <@ spaced(0, 999, 1)",
     "users u JOIN segments s ON s.b @> u.id WHERE u.city = 7",
+    *(
+        query.replace("$id", chosen)
+        for chosen in ["0", "20", "61"]
+        for query in [
+            "users u JOIN segments s ON s.b @> u.id WHERE s.id = $id",
+            "users WHERE id <@ (SELECT b FROM segments WHERE id = $id)",
+            "products p JOIN segments s ON s.b && p.b WHERE s.id = $id",
+        ]
+    ),
+    # Too large to be read whole.
+    "users u JOIN segments s ON s.b @> u.id WHERE s.id = 100",
+    "products WHERE b && (SELECT b FROM segments WHERE id = 100)",
+    "segments, {rb}_iterate(b) WHERE id = 100",
     "users u JOIN products p ON p.b @> u.id WHERE u.city = 7 AND p.id < 300",
     "users u WHERE city = 7 AND EXISTS (SELECT FROM products p WHERE p.id < 300 AND b @> u.id)",
     "profiles x JOIN profiles y ON x.b && y.b WHERE x.id < 300 AND y.id < 300",
@@ -135,6 +158,77 @@ def test_estimates_tell_nothing_of_rows_that_a_policy_hides(db):
                    CREATE POLICY few ON t USING (id < 1000); SET ROLE {role}""")
     assert all(estimate(db, hit) == estimate(db, miss) for hit, miss in pairs)
     assert estimate(db, "t, rb_iterate(b)") == estimate(db, "t") * 1000
+
+
+@pytest.fixture
+def keyed(db):
+    """Row (tenant, 'sN') has 100 * tenant + N members, in a table too long to scan."""
+    db.execute("""
+        CREATE TABLE t (tenant int, name varchar, b roaringbitmap, PRIMARY KEY (name, tenant));
+        INSERT INTO t SELECT tenant, 's' || n, rb_fill('{}', 0, 100 * tenant + n)
+        FROM generate_series(1, 100) tenant, generate_series(0, 99) n;
+        INSERT INTO t VALUES (0, 'null', NULL);
+        ANALYZE t;
+    """)
+    return estimate(db, "t, rb_iterate(b) WHERE tenant = 1 AND name = 'absent'")
+
+
+def test_a_row_chosen_by_its_key_is_looked_at(db, keyed):
+    assert 5000 < keyed < 5200
+    sizes = {
+        "tenant = 3 AND name = 's7'": 307,
+        "'s7' = name AND 4::bigint = tenant": 407,
+        "tenant = 2 + 3 AND name = 's' || current_setting('extra_float_digits')": 501,
+        "tenant = 0 AND name = 'null'": 1,
+        "tenant = 3 AND lower(name) = 's7'": keyed,
+        "tenant = 3 AND name COLLATE \"POSIX\" = 's7'": keyed,
+    }
+    assert {key: estimate(db, f"t, rb_iterate(b) WHERE {key}") for key in sizes} == sizes
+
+    db.execute("CREATE TABLE few AS SELECT * FROM t WHERE tenant < 3 AND name < 's1'; ANALYZE few")
+    assert estimate(db, "few, rb_iterate(b) WHERE tenant = 2") == 200
+    assert estimate(db, "few, rb_iterate(b) WHERE name = 's0'") == 2 * 100
+
+
+@pytest.mark.parametrize(
+    "hiding",
+    [
+        "REVOKE SELECT ON t FROM PUBLIC",
+        "ALTER TABLE t ENABLE ROW LEVEL SECURITY; CREATE POLICY even ON t USING (tenant % 2 = 0)",
+    ],
+)
+@pytest.mark.usefixtures("keyed")
+def test_a_hidden_row_is_not_looked_at(db, hiding):
+    role = f"reader_of_{db.info.dbname}"
+    db.execute(f"""CREATE ROLE {role}; CREATE VIEW v AS TABLE t; GRANT SELECT ON t, v TO PUBLIC;
+                   SET ROLE {role}""")
+    queries = [f"v, rb_iterate(b) WHERE name = 's0' AND tenant = {n}" for n in (3, 5)]
+    assert [estimate(db, query) for query in queries] == [300, 500]
+    db.execute(f"RESET ROLE; {hiding}; SET ROLE {role}")
+    assert estimate(db, queries[0]) == estimate(db, queries[1])
+
+
+@pytest.mark.parametrize(
+    "subquery",
+    [
+        "SELECT b FROM t WHERE false",
+        "SELECT b FROM t WHERE id = 1 UNION SELECT b FROM t WHERE id = 1",
+        "SELECT b FROM t WHERE id = 1 GROUP BY b",
+        "SELECT b FROM (SELECT * FROM t OFFSET 0) s WHERE id = 1",
+        "SELECT y.b FROM t x LEFT JOIN t y USING (id) WHERE x.id = 1",
+        "SELECT b FROM t FULL JOIN t y USING (id, b) WHERE id = 1",
+        "SELECT rb_or_agg(b) FROM t WHERE id = 1",
+        "SELECT (SELECT b FROM t WHERE id = 1)",
+        "SELECT b FROM t WHERE id = (SELECT min(id) FROM t)",
+        "WITH one AS MATERIALIZED (SELECT b FROM t WHERE id = 1) SELECT b FROM one",
+        "VALUES (rb_fill('{1,3}', 100, 150))",
+    ],
+)
+@pytest.mark.usefixtures("tagged")
+def test_subqueries_of_any_shape_are_planned(db, subquery):
+    expected = 0 if "false" in subquery else 52
+    assert value(db, f"SELECT count(*) FROM t WHERE id <@ ({subquery})") == expected
+    assert value(db, f"SELECT count(*) FROM rb_iterate(({subquery}))") == expected
 
 
 @pytest.mark.usefixtures("tagged")

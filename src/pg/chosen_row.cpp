@@ -1,0 +1,159 @@
+#include "pg/chosen_row.h"
+
+#include "core/buffer.h"
+
+extern "C" {
+#include <access/genam.h>
+#include <access/htup_details.h>
+#include <access/table.h>
+#include <access/tableam.h>
+#include <catalog/pg_am_d.h>
+#include <nodes/makefuncs.h>
+#include <nodes/nodeFuncs.h>
+#include <optimizer/optimizer.h>
+#include <optimizer/pathnode.h>
+#include <utils/acl.h>
+#include <utils/datum.h>
+#include <utils/lsyscache.h>
+#include <utils/rls.h>
+}
+
+namespace rb::pg {
+
+namespace {
+
+constexpr BlockNumber kMaxPagesToScan = 16;
+
+Node* as_node(Expr* expression) { return reinterpret_cast<Node*>(expression); }
+
+const Var* as_column(Node* node) {
+  if (IsA(node, RelabelType)) return as_column(as_node(castNode(RelabelType, node)->arg));
+  const auto* column = reinterpret_cast<Var*>(node);
+  return IsA(node, Var) && column->varlevelsup == 0 && column->varattno > 0 ? column : nullptr;
+}
+
+// column = value
+struct Equality {
+  AttrNumber column;
+  Oid op;
+  Oid collation;
+  Datum value;
+
+  ScanKeyData key() const {
+    Oid column_type = InvalidOid;
+    Oid value_type = InvalidOid;
+    op_input_types(op, &column_type, &value_type);
+    ScanKeyData key;
+    ScanKeyEntryInitialize(&key, 0, column, BTEqualStrategyNumber, value_type, collation,
+                           get_opcode(op), value);
+    return key;
+  }
+};
+
+Buffer<Equality> equalities_on(PlannerInfo* root, const RelOptInfo& table) {
+  Buffer<Equality> found;
+  for (const RestrictInfo* condition : items_of<RestrictInfo>(table.baserestrictinfo)) {
+    if (condition->mergeopfamilies == NIL) continue;
+    const auto* call = castNode(OpExpr, condition->clause);
+    const bool reversed = !as_column(get_leftop(call));
+    const Var* column = as_column(reversed ? get_rightop(call) : get_leftop(call));
+    const Oid op = reversed ? get_commutator(call->opno) : call->opno;
+    const auto* value = reinterpret_cast<Const*>(
+        estimate_expression_value(root, reversed ? get_leftop(call) : get_rightop(call)));
+    if (column && OidIsValid(op) && IsA(value, Const) && !value->constisnull) {
+      found.push({column->varattno, op, call->inputcollid, value->constvalue});
+    }
+  }
+  return found;
+}
+
+struct Search {
+  Oid index = InvalidOid;
+  Buffer<ScanKeyData> keys;
+};
+
+std::optional<Search> search_by_index(const IndexOptInfo& index, std::span<Equality> equalities) {
+  if (!index.unique || index.relam != BTREE_AM_OID || index.hypothetical) return {};
+  if (index.indpred != NIL && !index.predOK) return {};
+  Search search{.index = index.indexoid};
+  for (int i = 0; i < index.nkeycolumns; ++i) {
+    const auto match = std::ranges::find_if(equalities, [&](const Equality& equality) {
+      return equality.column == index.indexkeys[i] &&
+             equality.collation == index.indexcollations[i] &&
+             op_in_opfamily(equality.op, index.opfamily[i]);
+    });
+    if (match == equalities.end()) return {};
+    search.keys.push(match->key());
+  }
+  return search;
+}
+
+std::optional<Search> quick_search(PlannerInfo* root, const RelOptInfo& table) {
+  const Buffer<Equality> equalities = equalities_on(root, table);
+  if (equalities.empty()) return {};
+  for (const IndexOptInfo* index : items_of<IndexOptInfo>(table.indexlist)) {
+    if (auto search = search_by_index(*index, equalities.span())) return search;
+  }
+  if (table.pages > kMaxPagesToScan) return {};
+  Search search;
+  for (const Equality& equality : equalities) search.keys.push(equality.key());
+  return search;
+}
+
+const Const* value_in_only_match(Relation table, const Search& search, const Var& column) {
+  SysScanDesc scan =
+      systable_beginscan(table, search.index, OidIsValid(search.index), GetActiveSnapshot(),
+                         static_cast<int>(search.keys.size()), search.keys.data());
+  Const* value = nullptr;
+  if (HeapTuple row = systable_getnext(scan)) {
+    // Not makeConst(), which would fetch a value from TOAST.
+    value = makeNullConst(column.vartype, column.vartypmod, column.varcollid);
+    const Datum stored =
+        heap_getattr(row, column.varattno, RelationGetDescr(table), &value->constisnull);
+    if (!value->constisnull) value->constvalue = datumCopy(stored, false, -1);
+    if (systable_getnext(scan)) value = nullptr;
+  }
+  systable_endscan(scan);
+  return value;
+}
+
+bool may_read_all_of(Oid table) {
+  return pg_class_aclcheck(table, GetUserId(), ACL_SELECT) == ACLCHECK_OK &&
+         check_enable_rls(table, InvalidOid, true) != RLS_ENABLED;
+}
+
+}  // namespace
+
+Origin origin_of(PlannerInfo* root, Node* expression) {
+  const auto* parameter = reinterpret_cast<Param*>(expression);
+  if (!IsA(parameter, Param) || parameter->paramkind != PARAM_EXEC) return {root, expression};
+  for (const PlannerInfo* level = root; level; level = level->parent_root) {
+    for (const SubPlan* plan : items_of<SubPlan>(level->init_plans)) {
+      if (plan->subLinkType != EXPR_SUBLINK || linitial_int(plan->setParam) != parameter->paramid) {
+        continue;
+      }
+      auto* inner = list_nth_node(PlannerInfo, root->glob->subroots, plan->plan_id - 1);
+      Node* result = as_node(linitial_node(TargetEntry, inner->parse->targetList)->expr);
+      if (!inner->parse->setOperations && as_column(result)) return {inner, result};
+    }
+  }
+  return {root, expression};
+}
+
+const Const* value_in_chosen_row(Origin origin) {
+  const Var* column = as_column(origin.expression);
+  if (!column || !ActiveSnapshotSet()) return nullptr;
+  const RelOptInfo& table = *find_base_rel(origin.root, static_cast<int>(column->varno));
+  const RangeTblEntry& entry = *origin.root->simple_rte_array[table.relid];
+  if (entry.rtekind != RTE_RELATION || entry.inh || !may_read_all_of(entry.relid)) return nullptr;
+  const std::optional<Search> search = quick_search(origin.root, table);
+  if (!search) return nullptr;
+
+  Relation heap = table_open(entry.relid, NoLock);
+  const bool is_heap = heap->rd_tableam == GetHeapamTableAmRoutine();
+  const Const* value = is_heap ? value_in_only_match(heap, *search, *column) : nullptr;
+  table_close(heap, NoLock);
+  return value;
+}
+
+}  // namespace rb::pg
