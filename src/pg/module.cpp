@@ -38,6 +38,10 @@ void define_settings() {
   reserve_setting_prefix("roaringbitmap");
 }
 
+// glibc gives freed memory back to the system unless it has seen a block half that large. Each
+// statement would then fault its bitmaps' pages in anew, which takes a quarter of a union's time.
+void let_malloc_keep_some_memory() { pfree(palloc(size_t{4} << 20)); }
+
 }  // namespace
 
 bool prints_lists() { return output_format == kArray; }
@@ -52,6 +56,7 @@ PG_MODULE_MAGIC;
 void _PG_init() {
   rb::pg::define_settings();
   rb::pg::cache::install();
+  rb::pg::let_malloc_keep_some_memory();
 }
 
 #pragma GCC visibility pop
