@@ -4,7 +4,7 @@ EXTENSION = roaringbitmap
 EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" $(EXTENSION).control)
 
 # Code that needs no server, and so also runs in the unit tests.
-ENGINE_SOURCES := $(wildcard $(patsubst %,src/%/*.cpp,core formats statistics toolkit))
+ENGINE_SOURCES := $(wildcard $(patsubst %,src/%/*.cpp,core core/avx512 formats statistics toolkit))
 SOURCES := $(ENGINE_SOURCES) $(wildcard src/pg/*.cpp)
 
 LANGUAGE_FLAGS = -std=c++20 -fno-strict-aliasing -Isrc $(CROARING_CPPFLAGS)

@@ -27,7 +27,7 @@ $(FUZZ_DIR)/%.o: %.cpp | croaring provide-gtest provide-clang
 $(FUZZ_TARGETS:%=$(FUZZ_DIR)/%): $(FUZZ_DIR)/%: $(FUZZ_DIR)/test/fuzz/%_fuzz.o $(FUZZ_HELPERS) $(FUZZ_ENGINE)
 	$(FUZZ_CXX) $(UNIT_LDFLAGS) -fsanitize=fuzzer $^ -lroaring -lgtest -o $@
 
--include $(wildcard $(FUZZ_DIR)/*/*/*.d)
+-include $(wildcard $(FUZZ_DIR)/*/*/*.d $(FUZZ_DIR)/*/*/*/*.d)
 
 FUZZ_OPTIONS = -max_len=20000 -malloc_limit_mb=256 -timeout=60 -artifact_prefix=build/fuzz/$*-
 FUZZ_REGRESSIONS = $(wildcard test/fuzz/regressions/$*)

@@ -61,7 +61,7 @@ inline uint32_t count_in_bitset(Values values, const Word* words) {
 template <class Change>
 void change_bits(Values values, uint32_t* words, Change change) {
   constexpr size_t kParts = 8;
-  const size_t part = values.size() / kParts;
+  const size_t part = values.size() < 64 ? 0 : values.size() / kParts;
   const auto take = [=](uint32_t value) { change(words[value / 32], 1U << (value % 32)); };
   for (size_t i = 0; i < part; ++i) {
     for (size_t j = 0; j < kParts; ++j) take(values[i + j * part]);

@@ -4,6 +4,10 @@
 
 #include "core/kernel_loops.h"
 
+#ifdef __x86_64__
+#include "core/avx512/vector.h"
+#endif
+
 namespace rb {
 
 namespace {
@@ -21,8 +25,6 @@ const Kernels* kernels = &kPortableKernels;
 
 #ifdef __x86_64__
 
-extern const Kernels kAvx512Kernels;
-
 namespace {
 
 template <auto loop>
@@ -36,6 +38,22 @@ struct Avx2<loop> {
 };
 
 constexpr Kernels kAvx2Kernels = loops::make_kernels<Avx2>();
+
+template <auto loop>
+struct Avx512;
+
+template <class Result, class... Arguments, Result (*loop)(Arguments...)>
+struct Avx512<loop> {
+  [[AVX512, gnu::flatten]] static Result call(Arguments... arguments) { return loop(arguments...); }
+};
+
+const Kernels* avx512_kernels() {
+  static constinit Kernels table = loops::make_kernels<Avx512>();
+  avx512::add_array_kernels(table);
+  avx512::add_bitset_kernels(table);
+  avx512::add_run_kernels(table);
+  return &table;
+}
 
 }  // namespace
 
@@ -52,7 +70,7 @@ void choose_kernels(Simd limit) {
   switch (std::min(limit, available_simd())) {
     case Simd::None: kernels = &kPortableKernels; break;
     case Simd::Avx2: kernels = &kAvx2Kernels; break;
-    case Simd::Avx512: kernels = &kAvx512Kernels; break;
+    case Simd::Avx512: kernels = avx512_kernels(); break;
   }
 }
 
