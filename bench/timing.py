@@ -8,6 +8,9 @@ from dataclasses import dataclass, replace
 # Once the runs of a query have taken this long, they stop early.
 PATIENCE_SECONDS = 8
 
+# A few runs of a short query would measure the scheduler, so they go on for this long.
+LEAST_SECONDS = 0.1
+
 
 @dataclass(frozen=True)
 class Sample:
@@ -21,9 +24,11 @@ Runner = Callable[[], Sample]
 
 def time_in_turn(runners: list[Runner], runs: int) -> list[Sample]:
     """Each runner's median time after a run to warm up. Taking turns spreads the noise evenly."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    rounds: list[list[Sample]] = []
-    while len(rounds) < 2 or (len(rounds) <= runs and time.monotonic() < deadline):
+    rounds = [[run() for run in runners]]
+    start = time.monotonic()
+    while (elapsed := time.monotonic() - start) < LEAST_SECONDS or (
+        len(rounds) <= runs and elapsed < PATIENCE_SECONDS
+    ):
         rounds.append([run() for run in runners])
     return [
         replace(

@@ -51,6 +51,19 @@ uint32_t filter(Op op, Values values, Container other, Low* out) {
   return kernels->filter_by_runs(op, values, other.runs(), out);
 }
 
+// Or and Xor of a few values with many, which lie in long stretches between them.
+uint32_t splice(Op op, Values few, Values many, Low* out) {
+  Low* next = out;
+  for (const uint16_t value : few) {
+    const size_t below = count_leading(many, [=](uint16_t other) { return other < value; });
+    const bool twin = below < many.size() && many[below] == value;
+    next = std::copy_n(many.data(), below, next);
+    if (!twin || op == Op::Or) *next++ = value;
+    many = many.subspan(below + twin);
+  }
+  return std::copy_n(many.data(), many.size(), next) - out;
+}
+
 Container combine_as_bitsets(Op op, Container left, Container right, ContainerBuffer& out) {
   if (op == Op::And || right.kind == Kind::Bitset) {
     kernels->combine_bitsets(op, as_bitset(left, out), as_bitset(right, converted), out.bitset);
@@ -116,7 +129,9 @@ Container combine(Op op, Container left, Container right, ContainerBuffer& out) 
   }
   if (left.kind == Kind::Array && right.kind == Kind::Array &&
       left.cardinality + right.cardinality <= kMaxArrayValues) {
-    const uint32_t count = kernels->merge_arrays(op, left.values(), right.values(), out.values);
+    const auto merge =
+        left.cardinality <= 1 + right.cardinality / 64 ? splice : kernels->merge_arrays;
+    const uint32_t count = merge(op, left.values(), right.values(), out.values);
     return smallest(Container::array({out.values, count}), out);
   }
   if (run_bound(left) + run_bound(right) <= kMaxRunsToMerge) {

@@ -1,12 +1,14 @@
 #include "core/intake.h"
 
+#include "core/kernels.h"
+
 namespace rb {
 
 namespace {
 
 // Calls `visit(low_key, container)` in stored order, without relying on the offsets.
 template <class Visit>
-Inspection scan_bucket(const Source& source, size_t start, Visit visit) {
+[[gnu::noinline]] Inspection scan_bucket(const Source& source, size_t start, Visit visit) {
   Directory directory;
   if (const Problem problem = read_directory(source, start, directory)) return {problem};
 
@@ -37,7 +39,41 @@ Inspection scan_bucket(const Source& source, size_t start, Visit visit) {
   return {nullptr, at, tidy && found_runs == (directory.run_flags != nullptr)};
 }
 
-Inspection inspect_bucket(const Source& source, size_t at) {
+// Where a sound and tidy bucket without runs ends; 0 for any other. Scattered ids make a container
+// or a bucket of each member, and this spends next to nothing on those.
+[[gnu::always_inline]] inline size_t end_of_plain_bucket(const Source& source, size_t start) {
+  constexpr uint32_t kLoneHeader = DirectoryLayout{1, false}.size();
+  if (source.holds(start, kLoneHeader + sizeof(Low))) {
+    const uint8_t* header = source.read(start, kLoneHeader);
+    if (load<uint64_t>(header) == (kCookieWithoutRuns | uint64_t{1} << 32) &&
+        load<uint64_t>(header + 8) >> 16 == kLoneHeader << 16) {  // past the key: count, offset
+      return start + kLoneHeader + sizeof(Low);
+    }
+  }
+  Directory directory;
+  if (read_directory(source, start, directory) || directory.run_flags || directory.count == 0 ||
+      directory.offsets[0] != directory.size ||
+      (directory.count > 1 && !kernels->is_orderly(directory))) {
+    return 0;
+  }
+  const uint32_t last = directory.count - 1;
+  const size_t end = start + directory.offsets[last] +
+                     size_without_runs(directory.descriptors[last].cardinality());
+  if (!source.holds(0, end)) return 0;
+  if (end - start == directory.size + directory.count * sizeof(Low)) return end;
+
+  for (uint32_t i = 0; i <= last; ++i) {
+    if (i % 256 == 0) host::check_interrupts();
+    if (directory.descriptors[i].cardinality() > 1 &&
+        check_container(stored_container(source, start + directory.offsets[i], directory, i))) {
+      return 0;
+    }
+  }
+  return end;
+}
+
+[[gnu::always_inline]] inline Inspection inspect_bucket(const Source& source, size_t at) {
+  if (const size_t end = end_of_plain_bucket(source, at)) return {nullptr, end, true};
   return scan_bucket(source, at, [](Key, Container found) { return check_container(found); });
 }
 
@@ -50,7 +86,7 @@ Inspection inspect_buckets(const Source& source, size_t at) {
   bool unsigned_order = true;
   bool signed_order = true;
   for (BucketCount i = 0, previous = 0; i < count; ++i) {
-    if (i % 1024 == 0) host::check_interrupts();
+    if (i % 64 == 0) host::check_interrupts();
     if (!source.holds(at, sizeof(BucketHigh))) return {kTruncated};
     const auto high = load<BucketHigh>(source.read(at, sizeof(BucketHigh)));
     at += sizeof(BucketHigh);

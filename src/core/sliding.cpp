@@ -9,11 +9,6 @@ namespace rb {
 
 namespace {
 
-void discard(std::optional<Blob>& blob) {
-  if (blob) blob->release();
-  blob.reset();
-}
-
 template <class T>
 T take_last(Buffer<T>& stack) {
   const T last = stack.back();
@@ -23,11 +18,14 @@ T take_last(Buffer<T>& stack) {
 
 }  // namespace
 
-void SlidingWindow::fold(std::optional<Blob>& sum, Op op, const Blob& set) const {
+void SlidingWindow::Stack::replace_sum(std::optional<Blob> next) {
+  if (sum) sum->release();
+  sum = next;
+}
+
+void SlidingWindow::fold(Stack& stack, Op op, const Blob& set) const {
   host::check_interrupts();
-  const Blob folded = sum ? combine(op, view(*sum), view(set)) : copy_of(view(set));
-  discard(sum);
-  sum = folded;
+  stack.replace_sum(combine(op, view(stack.total()), view(set)));
 }
 
 void SlidingWindow::push(const Bitmap& row) {
@@ -50,28 +48,30 @@ SlidingWindow::Batch SlidingWindow::batch_of(std::span<const Blob> rows) const {
 
 // The batch keeps the members that it toggles in the older sum.
 void SlidingWindow::push_older(Batch batch) {
-  if (older_sum_ && op_ != Op::Xor) {
-    Blob roomy = op_ == Op::Or ? combine(Op::AndNot, view(batch.set), view(*older_sum_))
-                               : combine(Op::AndNot, view(*older_sum_), view(batch.set));
-    batch.set.release();
-    batch.set = copy_of(view(roomy));
-    roomy.release();
+  if (!older_.batches.empty()) {
+    if (op_ != Op::Xor) {
+      Blob roomy = op_ == Op::Or ? combine(Op::AndNot, view(batch.set), view(older_.total()))
+                                 : combine(Op::AndNot, view(older_.total()), view(batch.set));
+      batch.set.release();
+      batch.set = copy_of(view(roomy));
+      roomy.release();
+    }
+    fold(older_, Op::Xor, batch.set);
   }
-  fold(older_sum_, Op::Xor, batch.set);
-  older_.push(batch);
+  older_.batches.push(batch);
 }
 
 void SlidingWindow::turn_over() {
-  discard(newer_sum_);
-  while (!newer_.empty()) push_older(take_last(newer_));
+  newer_.replace_sum({});
+  while (!newer_.batches.empty()) push_older(take_last(newer_.batches));
 }
 
 void SlidingWindow::drop_from_oldest() {
-  Batch oldest = take_last(older_);
-  if (older_.empty()) {
-    discard(older_sum_);
+  Batch oldest = take_last(older_.batches);
+  if (older_.batches.size() <= 1) {
+    older_.replace_sum({});
   } else {
-    fold(older_sum_, op_ == Op::Or ? Op::AndNot : Op::Xor, oldest.set);
+    fold(older_, op_ == Op::Or ? Op::AndNot : Op::Xor, oldest.set);
   }
   const size_t gone = std::min(leaving_, oldest.size());
   leaving_ -= gone;
@@ -90,23 +90,28 @@ void SlidingWindow::drop_from_oldest() {
 
 void SlidingWindow::settle() {
   const bool entered = !entering_.empty();
-  if (entered) newer_.push(batch_of(entering_.span()));
+  if (entered) newer_.batches.push(batch_of(entering_.span()));
   entering_.resize(0);
   while (leaving_ > 0) {
-    if (older_.empty()) turn_over();
+    if (older_.batches.empty()) turn_over();
     drop_from_oldest();
   }
-  if (entered && !newer_.empty()) fold(newer_sum_, op_, newer_.back().set);
+  if (entered && newer_.batches.size() > 1) fold(newer_, op_, newer_.batches.back().set);
+}
+
+const Blob* SlidingWindow::only_total() const {
+  if (older_.batches.empty()) return &newer_.total();
+  return newer_.batches.empty() ? &older_.total() : nullptr;
 }
 
 uint64_t SlidingWindow::cardinality() const {
-  if (older_sum_ && newer_sum_) return count_combined(op_, view(*older_sum_), view(*newer_sum_));
-  return rb::cardinality(view(older_sum_ ? *older_sum_ : *newer_sum_));
+  if (const Blob* total = only_total()) return rb::cardinality(view(*total));
+  return count_combined(op_, view(older_.total()), view(newer_.total()));
 }
 
 Blob SlidingWindow::result() const {
-  if (older_sum_ && newer_sum_) return combine(op_, view(*older_sum_), view(*newer_sum_));
-  return copy_of(view(older_sum_ ? *older_sum_ : *newer_sum_));
+  if (const Blob* total = only_total()) return copy_of(view(*total));
+  return combine(op_, view(older_.total()), view(newer_.total()));
 }
 
 }  // namespace rb

@@ -37,6 +37,14 @@ class SlidingWindow {
     size_t size() const { return std::max<size_t>(rows.size(), 1); }
   };
 
+  struct Stack {
+    Buffer<Batch> batches;
+    std::optional<Blob> sum;  // of two batches or more
+
+    const Blob& total() const { return sum ? *sum : batches[0].set; }
+    void replace_sum(std::optional<Blob> next);
+  };
+
   // Rows are checked as they enter, and all else is made from them.
   Bitmap view(const Blob& blob) const {
     Bitmap bitmap(blob.bytes(), width_);
@@ -44,21 +52,20 @@ class SlidingWindow {
     return bitmap;
   }
 
-  void fold(std::optional<Blob>& sum, Op op, const Blob& set) const;
+  void fold(Stack& stack, Op op, const Blob& set) const;
   Batch batch_of(std::span<const Blob> rows) const;
   void push_older(Batch batch);
   void turn_over();
   void drop_from_oldest();
+  const Blob* only_total() const;  // null if both stacks have batches
 
   Op op_;
   Width width_;
   size_t size_ = 0;
   size_t leaving_ = 0;
   Buffer<Blob> entering_;
-  Buffer<Batch> newer_;
-  Buffer<Batch> older_;  // the oldest is last
-  std::optional<Blob> newer_sum_;
-  std::optional<Blob> older_sum_;
+  Stack newer_;
+  Stack older_;  // the oldest is last
 };
 
 }  // namespace rb

@@ -11,15 +11,13 @@ namespace {
 constexpr size_t kPrefix = 2;
 constexpr uint8_t kNotHex = 0xff;
 
-// Arithmetic and not tables, here and below, so that the loops vectorize.
+// Arithmetic and not tables, so that the loop vectorizes.
 uint8_t value_of(uint8_t digit) {
   const uint8_t number = digit - '0';
   const uint8_t letter = (digit | 0x20) - 'a';
   const uint8_t otherwise = letter < 6 ? letter + 10 : kNotHex;
   return number < 10 ? number : otherwise;
 }
-
-char digit_of(uint8_t value) { return static_cast<char>(value + (value < 10 ? '0' : 'a' - 10)); }
 
 // False if there is anything but digits.
 bool decode(const char* __restrict text, size_t count, uint8_t* __restrict out) {
@@ -33,11 +31,28 @@ bool decode(const char* __restrict text, size_t count, uint8_t* __restrict out) 
   return seen != kNotHex;
 }
 
-void encode(const uint8_t* __restrict bytes, size_t count, char* __restrict out) {
-  for (size_t i = 0; i < count; ++i) {
-    out[2 * i] = digit_of(bytes[i] >> 4);
-    out[2 * i + 1] = digit_of(bytes[i] & 0xf);
+using Block = int8_t __attribute__((vector_size(16)));
+
+void encode_block(const void* bytes, char* out) {
+  const auto digits = [](Block values) { return values + '0' + ((values > 9) & ('a' - '9' - 1)); };
+  const Block high = digits(load<Block>(bytes) >> 4 & 0xf);
+  const Block low = digits(load<Block>(bytes) & 0xf);
+  store(out,
+        __builtin_shufflevector(high, low, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23));
+  store(out + sizeof(Block), __builtin_shufflevector(high, low, 8, 24, 9, 25, 10, 26, 11, 27, 12,
+                                                     28, 13, 29, 14, 30, 15, 31));
+}
+
+// May write a block's digits, however few the bytes.
+void encode(const uint8_t* bytes, size_t count, char* out) {
+  if (count < sizeof(Block)) {
+    Block padded{};
+    encode_block(std::memcpy(&padded, bytes, count), out);
+    return;
   }
+  const size_t last = count - sizeof(Block);
+  for (size_t at = 0; at < last; at += sizeof(Block)) encode_block(bytes + at, out + 2 * at);
+  encode_block(bytes + last, out + 2 * last);
 }
 
 // The careful way, for text with spaces or mistakes. Returns how many bytes it wrote.
@@ -71,7 +86,7 @@ Blob parse_hex(const char* text, Width width) {
 
 char* print_hex(const Source& source, size_t size) {
   Blob::require_fit(kPrefix + 2 * size);
-  auto* text = static_cast<char*>(host::allocate(kPrefix + 2 * size + 1));
+  auto* text = static_cast<char*>(host::allocate(kPrefix + 2 * (size + sizeof(Block))));
   std::memcpy(text, "\\x", kPrefix);
   for (size_t at = 0; at < size; at += Source::kWindowSize) {
     if (at > 0) host::check_interrupts();

@@ -90,6 +90,7 @@ SQL_FUNCTION(roaringbitmap_recv, roaringbitmap64_recv) {
 
 SQL_FUNCTION(roaringbitmap_send, roaringbitmap64_send) {
   const Source& source = call.bytes(0);
+  if (source.in_memory()) return to_datum(copy_bytes(source, size_to_send({source, call.width})));
   Blob copy = copy_bytes(source, source.size());
   copy.truncate(size_to_send(Bitmap(copy.bytes(), call.width)));
   return to_datum(copy);
