@@ -54,11 +54,8 @@ Blob combine(Op op, const Bitmap& bitmap, Range range) {
 
   Cursor cursor(bitmap);
   RangeCursor range_cursor(range);
-  // Loops add a member at a time. malloc keeps free memory up to twice its largest block, and that
-  // must cover the old value, the new and a copy.
   const size_t size = bitmap.source.size() + added + 32;
-  const size_t room = size < (size_t{32} << 10) ? size : rounded_size(size + size / 2);
-  Builder<Writer> builder{op, Writer(bitmap.width, room)};
+  Builder<Writer> builder{op, Writer(bitmap.width, rounded_size(size))};
   if (keeps_left(op)) builder.writer.expect_directory_of(cursor);
   merge(op, cursor, range_cursor, builder);
   return builder.writer.finish();

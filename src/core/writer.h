@@ -75,9 +75,10 @@ class Writer {
 };
 
 // A guess at a large result's size, rounded up. Values that grow a little at a time then ask the
-// allocator for the same block, where it would otherwise give pages back and fault them in again.
+// allocator for the same block. It keeps free memory up to twice its largest block, which must
+// cover the old value, the new and a copy, or else their pages are given back and faulted in again.
 constexpr size_t rounded_size(size_t size) {
-  return size < (size_t{64} << 10) ? size : std::bit_ceil(size);
+  return size < (size_t{4} << 20) ? size : std::bit_ceil(size + size / 2);
 }
 
 // The set of one container, without a writer's overhead.

@@ -40,7 +40,7 @@ void define_settings() {
 
 // glibc gives freed memory back to the system unless it has seen a block half that large. Each
 // statement would then fault its bitmaps' pages in anew, which takes a quarter of a union's time.
-void let_malloc_keep_some_memory() { pfree(palloc(size_t{4} << 20)); }
+void let_malloc_keep_some_memory() { pfree(palloc(size_t{8} << 20)); }
 
 }  // namespace
 
