@@ -32,7 +32,9 @@ def parse_arguments() -> argparse.Namespace:
     add("--peer", metavar="CONNINFO", help="the database to compare with; by default plain SQL")
     add("--users", type=int, help="size of the data; 20,000,000 with --peer, else 1,000,000")
     add("--seed", type=int, default=1)
-    add("--runs", type=int, default=5, help="timed runs; more of a quick query, fewer of a slow one")
+    add(
+        "--runs", type=int, default=5, help="timed runs; more of a quick query, fewer of a slow one"
+    )
     add("--growth", action="store_true", help="also time a tenth of the input")
     add("--data", type=Path, metavar="FOLDER", help="zipped real data sets")
     add("--chart", type=Path, metavar="FILE", help="draw the ratios as SVG")

@@ -6,6 +6,7 @@
 #include "core/algebra.h"
 #include "core/conversion.h"
 #include "core/lookup.h"
+#include "core/measure.h"
 #include "core/sort.h"
 #include "core/transform.h"
 
@@ -205,14 +206,18 @@ Blob Accumulator::result() {
   }
   sort(keys.span());
 
-  alignas(64) static ContainerBuffer room;
+  const auto write = [&](auto& out) {
+    alignas(64) static ContainerBuffer room;
+    size_t written = 0;
+    for (const Key key : keys) {
+      written = loose_.write(out, written, key);
+      out.append(key, smallest(slot_for(key)->settle(op_), room));
+    }
+    loose_.write(out, written, kEndKey);
+  };
+  dry_run(width(), expected_size + (keys.size() + loose_.size()) * singleton_size(width()), write);
   Writer writer(width(), expected_size);
-  size_t written = 0;
-  for (const Key key : keys) {
-    written = loose_.write(writer, written, key);
-    writer.append(key, smallest(slot_for(key)->settle(op_), room));
-  }
-  loose_.write(writer, written, kEndKey);
+  write(writer);
   keys.release();
   return writer.finish();
 }

@@ -61,25 +61,22 @@ Container combine(Op op, const FewPair& few, ContainerBuffer& out) {
   return count == 0 ? Container{} : smallest(Container::array({out.values, count}), out);
 }
 
-[[gnu::noinline]] void dry_run(Op op, const Bitmap& left, const Bitmap& right) {
-  Cursor left_cursor(left);
-  Cursor right_cursor(right);
-  Builder<Measure> builder{op, Measure(left.width)};
-  merge(op, left_cursor, right_cursor, builder);
-}
-
 // These two stay out of line, so that a pair of few members does not pay for their frames.
 [[gnu::noinline]] Blob combine_by_cursors(Op op, const Bitmap& left, const Bitmap& right) {
-  if (left.source.size() + right.source.size() > Blob::kMaxSize) dry_run(op, left, right);
+  dry_run(left.width, most_bytes_from(left.source.size() + right.source.size()), [&](Measure& out) {
+    Cursor left_cursor(left);
+    Cursor right_cursor(right);
+    merge(op, left_cursor, right_cursor, Builder<Measure>{op, out});
+  });
   Cursor left_cursor(left);
   Cursor right_cursor(right);
   const size_t size = expected_size(op, left.source.size(), right.source.size());
-  Builder<Writer> builder{op, Writer(left.width, rounded_size(size))};
+  Writer writer(left.width, rounded_size(size));
   const bool left_is_larger = left.source.size() >= right.source.size();
   const bool like_left = op == Op::AndNot || left_is_larger == keeps_right(op);
-  builder.writer.expect_directory_of(like_left ? left_cursor : right_cursor);
-  merge(op, left_cursor, right_cursor, builder);
-  return builder.writer.finish();
+  writer.expect_directory_of(like_left ? left_cursor : right_cursor);
+  merge(op, left_cursor, right_cursor, Builder<Writer>{op, writer});
+  return writer.finish();
 }
 
 [[gnu::noinline]] bool intersects_by_cursors(const Bitmap& left, const Bitmap& right) {

@@ -48,6 +48,7 @@ class Cursor {
   void seek_last();
 
  private:
+  friend class Measure;
   friend class Writer;
   friend Buffer<BucketMark> prepare(Bitmap& bitmap);
 

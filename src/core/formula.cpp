@@ -117,7 +117,7 @@ Blob evaluate(const Formula& formula) {
     walk(formula, [&](const Node& root, Key key) { out.append(key, root.container(key)); });
   };
   const Width width = formula.operands[0]->width;
-  if (Measure measure(width); expected_size > Blob::kMaxSize) write(measure);
+  dry_run(width, most_bytes_from(expected_size), write);
   Writer writer(width, expected_size);
   write(writer);
   return writer.finish();

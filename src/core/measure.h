@@ -1,5 +1,4 @@
-// Stands in for a Writer in a dry run, so that a result past the limit is refused before its memory
-// is taken. Only operands that pass the limit together are worth one.
+// Dry runs, so that a result past the limit is refused before its memory is taken.
 #pragma once
 
 #include <utility>
@@ -8,31 +7,62 @@
 
 namespace rb {
 
+// Stands in for a Writer.
 class Measure {
  public:
   explicit Measure(Width width) : width_(width) {}
 
   void append(Key key, Container container) {
     if (container.empty()) return;
-    if (open_.count > 0 && key >> 16 != bucket_high_) {
-      size_ += sizeof(BucketHigh) + std::exchange(open_, {}).size();
-    }
-    bucket_high_ = key >> 16;
-    ++open_.count;
-    open_.with_runs |= container.kind == Kind::Runs;
-    size_ += container.kind == Kind::Runs ? size_as_runs(container.run_count) : container.size();
-    Blob::require_fit(first_bucket_at(width_) + size_ + open_.size());
+    const bool runs = container.kind == Kind::Runs;
+    add(key, 1, runs ? size_as_runs(container.run_count) : container.size(), runs);
   }
 
   void append_until(Cursor& cursor, Key end) {
-    for (; cursor.key() < end; cursor.next()) append(cursor.key(), cursor.container());
+    while (cursor.key() < end) {
+      const uint32_t first = cursor.index_;
+      const uint32_t stop = cursor.index_of(end);
+      bool runs = false;
+      for (uint32_t i = first; i < stop && !runs; ++i) runs = cursor.directory_.is_runs(i);
+      add(cursor.key(), stop - first, cursor.end_of(stop - 1) - cursor.start_of(first), runs);
+      cursor.move_to(stop);
+    }
   }
 
+  // Once there is a container.
+  uint64_t size() const { return first_bucket_at(width_) + closed_size_ + open_.size(); }
+
  private:
+  // Containers of one bucket.
+  void add(Key key, uint32_t count, size_t bytes, bool runs) {
+    if (++steps_ % 256 == 0) host::check_interrupts();
+    if (open_.count > 0 && key >> 16 != bucket_high_) {
+      closed_size_ += sizeof(BucketHigh) + std::exchange(open_, {}).size();
+    }
+    bucket_high_ = key >> 16;
+    open_.count += count;
+    open_.with_runs |= runs;
+    closed_size_ += bytes;
+    Blob::require_fit(size());
+  }
+
   Width width_;
-  uint64_t size_ = 0;
+  uint64_t closed_size_ = 0;  // all but the open bucket's directory
   BucketHigh bucket_high_ = 0;
   DirectoryLayout open_{};
+  uint32_t steps_ = 0;
 };
+
+// Has `write(measure)` go through the result, if `most_bytes` say that it may be too large.
+template <class Write>
+void dry_run(Width width, uint64_t most_bytes, Write write) {
+  if (most_bytes <= Blob::kMaxSize) [[likely]]
+    return;
+  Measure measure(width);
+  write(measure);
+}
+
+// No operation makes more of its operands' bytes than this: an array may turn into as many runs.
+constexpr uint64_t most_bytes_from(uint64_t operand_bytes) { return 2 * operand_bytes; }
 
 }  // namespace rb

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/conversion.h"
+#include "core/measure.h"
 #include "core/search.h"
 #include "core/sort.h"
 
@@ -83,12 +84,11 @@ size_t resolve_repeats(Op op, std::span<T> items) {
 
 }  // namespace
 
-MemberList::MemberList(Width width, Bytes members)
+MemberList::MemberList(Width width, const Source& source, size_t offset, size_t count)
     : item_bits_(width == Width::Bits64 ? 64 : 32), width_(width) {
-  visit([=](auto& items) {
-    const size_t count = members.size() / sizeof items[0];
+  visit([&](auto& items) {
     items.reserve(count);
-    move_bytes(reinterpret_cast<uint8_t*>(items.extend(count)), members.data(), members.size());
+    source.copy(offset, count * sizeof items[0], reinterpret_cast<uint8_t*>(items.extend(count)));
   });
 }
 
@@ -125,7 +125,8 @@ void MemberList::settle(Op op) {
   });
 }
 
-size_t MemberList::write(Writer& writer, size_t from, Key end) {
+template <class Out>
+size_t MemberList::write(Out& writer, size_t from, Key end) {
   alignas(64) static Low values[kContainerSpan];
   alignas(64) static ContainerBuffer room;
   return visit([&](auto& buffer) {
@@ -152,8 +153,12 @@ size_t MemberList::write(Writer& writer, size_t from, Key end) {
   });
 }
 
+template size_t MemberList::write(Writer& writer, size_t from, Key end);
+template size_t MemberList::write(Measure& writer, size_t from, Key end);
+
 Blob MemberList::build() {
   settle(Op::Or);
+  dry_run(width_, size() * singleton_size(width_), [&](Measure& out) { write(out, 0, kEndKey); });
   Writer writer(width_, 2 * size() + 8 * std::min<size_t>(size(), 1024) + 20);
   write(writer, 0, kEndKey);
   release();

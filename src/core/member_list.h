@@ -12,8 +12,8 @@ class MemberList {
  public:
   explicit MemberList(Width width) : width_(width) {}
 
-  // From integers that are as wide as the bitmap's members.
-  MemberList(Width width, Bytes members);
+  // From the `count` integers at `offset`, which are as wide as the bitmap's members.
+  MemberList(Width width, const Source& source, size_t offset, size_t count);
 
   // Calls `function` with the Buffer of items. A member is base() plus its item.
   template <class Function>
@@ -67,8 +67,9 @@ class MemberList {
   }
 
   // Appends the settled members from index `from` on whose keys are below `end`, and returns the
-  // index after them.
-  size_t write(Writer& writer, size_t from, Key end);
+  // index after them. `Out` is a Writer or a Measure.
+  template <class Out>
+  size_t write(Out& writer, size_t from, Key end);
 
   // The set of the members. Frees the list.
   Blob build();

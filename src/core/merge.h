@@ -9,7 +9,7 @@ namespace rb {
 // `sink.alone(side, end)` takes the containers of one side that are below `end`, and
 // `sink.both(key, left, right)` a pair. Those that the operation drops are never read.
 template <class Right, class Sink>
-void merge(Op op, Cursor& left, Right& right, Sink& sink) {
+void merge(Op op, Cursor& left, Right& right, Sink&& sink) {
   while (true) {
     if (left.key() < right.key()) {
       keeps_left(op) ? sink.alone(left, right.key()) : left.seek(right.key());
@@ -31,7 +31,7 @@ alignas(64) inline ContainerBuffer merge_room;
 template <class Out>
 struct Builder {
   Op op;
-  Out writer;
+  Out& writer;
 
   void alone(Cursor& side, Key end) { writer.append_until(side, end); }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/lookup.h"
+#include "core/measure.h"
 #include "core/merge.h"
 
 namespace rb {
@@ -51,14 +52,18 @@ uint64_t least_bytes_added(Op op, const Bitmap& bitmap, Range range) {
 Blob combine(Op op, const Bitmap& bitmap, Range range) {
   const uint64_t added = least_bytes_added(op, bitmap, range);
   Blob::require_fit(added + added / 128);  // and the run flags
+  dry_run(bitmap.width, most_bytes_from(bitmap.source.size() + added), [&](Measure& out) {
+    Cursor cursor(bitmap);
+    RangeCursor range_cursor(range);
+    merge(op, cursor, range_cursor, Builder<Measure>{op, out});
+  });
 
   Cursor cursor(bitmap);
   RangeCursor range_cursor(range);
-  const size_t size = bitmap.source.size() + added + 32;
-  Builder<Writer> builder{op, Writer(bitmap.width, rounded_size(size))};
-  if (keeps_left(op)) builder.writer.expect_directory_of(cursor);
-  merge(op, cursor, range_cursor, builder);
-  return builder.writer.finish();
+  Writer writer(bitmap.width, rounded_size(bitmap.source.size() + added + 32));
+  if (keeps_left(op)) writer.expect_directory_of(cursor);
+  merge(op, cursor, range_cursor, Builder<Writer>{op, writer});
+  return writer.finish();
 }
 
 Blob select(const Bitmap& bitmap, Range range, Page page) {

@@ -5,6 +5,7 @@
 #include "core/container_algebra.h"
 #include "core/conversion.h"
 #include "core/few.h"
+#include "core/measure.h"
 #include "core/writer.h"
 
 namespace rb {
@@ -17,14 +18,12 @@ namespace {
        .message = host::format("member %" PRId64 " is out of range for type %s", member, type)});
 }
 
-}  // namespace
-
-Blob shift(const Bitmap& bitmap, Distance distance) {
+template <class Out>
+void write_shifted(const Bitmap& bitmap, Distance distance, Out& writer) {
   const auto key_distance = static_cast<int64_t>(distance >> 16);
   const auto low_distance = static_cast<int32_t>(distance & UINT16_MAX);
   const Key last_key = key_of(max_member(bitmap.width));
 
-  Writer writer(bitmap.width, bitmap.source.size());
   const auto append = [&](Key key, Container container) {
     if (key <= last_key) writer.append(key, container);  // below zero wraps far above
   };
@@ -55,6 +54,15 @@ Blob shift(const Bitmap& bitmap, Distance distance) {
     upper_key = key + 1;
   }
   append(upper_key, upper);
+}
+
+}  // namespace
+
+Blob shift(const Bitmap& bitmap, Distance distance) {
+  dry_run(bitmap.width, most_bytes_from(bitmap.source.size()),
+          [&](Measure& out) { write_shifted(bitmap, distance, out); });
+  Writer writer(bitmap.width, bitmap.source.size());
+  write_shifted(bitmap, distance, writer);
   return writer.finish();
 }
 

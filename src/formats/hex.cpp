@@ -58,14 +58,17 @@ void encode(const uint8_t* bytes, size_t count, char* out) {
 // The careful way, for text with spaces or mistakes. Returns how many bytes it wrote.
 size_t decode_spaced(const char* text, uint8_t* out, Width width) {
   size_t count = 0;
-  for (const char* next = text + kPrefix; *(next += std::strspn(next, " \t\r\n")); next += 2) {
-    if (count % 65536 == 0) host::check_interrupts();
+  size_t steps = 0;
+  for (const char* next = text + kPrefix; *next != '\0'; ++next) {
+    if (steps++ % 65536 == 0) host::check_interrupts();
+    if (*next == ' ' || *next == '\t' || *next == '\r' || *next == '\n') continue;
     if (!decode(next, 1, out + count++)) {
       const char* bad = next + (value_of(*next) != kNotHex);
       fail_invalid_text(
           width, *bad == '\0' ? "The number of hex digits is odd."
                               : host::format("Character %zd is not a hex digit.", bad - text + 1));
     }
+    ++next;
   }
   return count;
 }

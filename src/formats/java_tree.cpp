@@ -214,6 +214,17 @@ void write_slot(Blob& out, Container container) {
   out.append({static_cast<const uint8_t*>(container.data), container.size()});
 }
 
+// A key takes up to four times its portable bytes here.
+void refuse_if_too_large(const Bitmap& bitmap) {
+  if (4 * bitmap.source.size() <= Blob::kMaxSize) return;
+  constexpr size_t kSlotHead = 6;
+  uint64_t least = 0;
+  for (Cursor cursor(bitmap); !cursor.done(); cursor.next()) {
+    Blob::require_fit(least +=
+                      sizeof(NodeHead) + sizeof(Leaf) + kSlotHead + cursor.container().size());
+  }
+}
+
 }  // namespace
 
 std::optional<TypedBitmap> read_java_tree(Reader& in, IntegerType type) {
@@ -234,6 +245,7 @@ std::optional<TypedBitmap> read_java_tree(Reader& in, IntegerType type) {
 }
 
 Blob write_java_tree(const Bitmap& bitmap, IntegerType) {
+  refuse_if_too_large(bitmap);
   Buffer<Key> keys;
   for (Cursor cursor(bitmap); !cursor.done(); cursor.next()) keys.push(cursor.key());
   const uint32_t count = keys.size();

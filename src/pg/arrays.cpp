@@ -46,6 +46,38 @@ Datum to_array_of(const Bitmap& bitmap) {
           errhint("Drop them with array_remove(array, NULL)."));
 }
 
+MemberList members_of_flat_array(const Source& source, Width width) {
+  // With room for the length word, which the server's macros count.
+  alignas(ArrayType) uint8_t head[ARR_OVERHEAD_NONULLS(MAXDIM)];
+  source.copy(0, std::min(source.size(), sizeof head - VARHDRSZ), head + VARHDRSZ);
+  auto* array = reinterpret_cast<ArrayType*>(head);
+  const size_t count = ArrayGetNItems(ARR_NDIM(array), ARR_DIMS(array));
+  const size_t offset = ARR_DATA_OFFSET(array) - VARHDRSZ;
+  // A NULL takes no room.
+  if (!source.holds(offset, count * (width == Width::Bits64 ? 8 : 4))) fail_null_element();
+  return {width, source, offset, count};
+}
+
+// The server's own calls would first copy the array, which could not be cancelled.
+MemberList members_of_array(Call& call) {
+  if (!VARATT_IS_EXTERNAL_EXPANDED(call.pointer<varlena>(0))) {
+    return members_of_flat_array(call.bytes(0), call.width);
+  }
+  const auto& array = *reinterpret_cast<ExpandedArrayHeader*>(DatumGetEOHP(call.datum(0)));
+  if (array.fvalue) {
+    return members_of_flat_array(
+        Source(Operand::bytes_of(reinterpret_cast<varlena*>(array.fvalue))), call.width);
+  }
+  MemberList members(call.width);
+  in_batches(array.nelems, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) {
+      if (array.dnulls && array.dnulls[i]) fail_null_element();
+      members.add(call.to_member(array.dvalues[i]));
+    }
+  });
+  return members;
+}
+
 }  // namespace
 
 Datum to_array(const Bitmap& bitmap) {
@@ -54,14 +86,7 @@ Datum to_array(const Bitmap& bitmap) {
 
 SQL_FUNCTION(rb_to_array, rb64_to_array) { return to_array(call.bitmap(0)); }
 
-SQL_FUNCTION(rb_build, rb64_build) {
-  ArrayType* array = DatumGetArrayTypeP(call.datum(0));
-  if (ARR_HASNULL(array) && array_contains_nulls(array)) fail_null_element();
-  const size_t count = ArrayGetNItems(ARR_NDIM(array), ARR_DIMS(array));
-  const size_t size = count * (call.width == Width::Bits64 ? sizeof(int64) : sizeof(int32));
-  MemberList list(call.width, {reinterpret_cast<uint8_t*>(ARR_DATA_PTR(array)), size});
-  return to_datum(list.build());
-}
+SQL_FUNCTION(rb_build, rb64_build) { return to_datum(members_of_array(call).build()); }
 
 // Stands for rb_build(ARRAY[member]), errors included.
 SQL_FUNCTION(rb_singleton, rb64_singleton) {

@@ -4,6 +4,7 @@
 #include "core/few.h"
 #include "core/intake.h"
 #include "core/transform.h"
+#include "formats/escaped.h"
 #include "formats/foreign.h"
 #include "formats/hex.h"
 #include "formats/list.h"
@@ -13,7 +14,6 @@
 
 extern "C" {
 #include <lib/stringinfo.h>
-#include <utils/fmgrprotos.h>
 }
 
 namespace rb::pg {
@@ -54,24 +54,14 @@ size_t size_to_send(const Bitmap& bitmap) {
   return found.end;
 }
 
-// Dumps made under bytea_output = escape hold this form. Every bitmap has a zero byte, and no
-// list has a backslash.
-bool is_escape_form(const char* text) { return std::strstr(text, "\\000") != nullptr; }
-
 }  // namespace
 
 SQL_FUNCTION(roaringbitmap_in, roaringbitmap64_in) {
-  const Datum argument = call.datum(0);
-  const char* text = DatumGetCString(argument);
-  Datum bytes = 0;
-  if (text[0] == '\\' && text[1] == 'x') {
-    bytes = to_datum(formats::parse_hex(text, call.width));
-  } else if (is_escape_form(text)) {
-    bytes = DirectFunctionCall1(byteain, argument);
-  } else {
-    return to_datum(formats::parse_list(text, call.width));
-  }
-  return admit_value(bytes, Source(Operand::bytes_of(DatumGetByteaPP(bytes))), call.width);
+  const char* text = DatumGetCString(call.datum(0));
+  const bool is_hex = text[0] == '\\' && text[1] == 'x';
+  if (!is_hex && !formats::is_escaped(text)) return to_datum(formats::parse_list(text, call.width));
+  const Blob bytes = (is_hex ? formats::parse_hex : formats::parse_escaped)(text, call.width);
+  return admit_value(to_datum(bytes), Source(bytes.bytes()), call.width);
 }
 
 SQL_FUNCTION(roaringbitmap_out, roaringbitmap64_out) {

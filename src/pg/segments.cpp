@@ -7,7 +7,8 @@
 
 extern "C" {
 #include <catalog/pg_type.h>
-#include <utils/array.h>
+#include <utils/arrayaccess.h>
+#include <utils/typcache.h>
 }
 
 namespace rb::pg {
@@ -31,12 +32,30 @@ class LabelledRows {
   Datum labelled(Datum label, Blob members) const {
     constexpr size_t kRowOverhead = 64;
     Blob::require_fit(members.size() + kRowOverhead);
-    const Datum row = make_row<2>(type_, {label, to_datum(members)});
+    const Datum row = members.size() <= kMaxToCopyAtOnce
+                          ? make_row<2>(type_, {label, to_datum(members)})
+                          : large_row(label, members);
     members.release();
     return row;
   }
 
  private:
+  static constexpr size_t kMaxToCopyAtOnce = size_t{1} << 20;
+
+  // The server's copy could not be cancelled, so it makes the row of only the bitmap's first bytes.
+  Datum large_row(Datum label, Blob members) const {
+    constexpr size_t kStub = 256;  // too long for a short length word
+    SET_VARSIZE(members.block(), kStub);
+    const char* stub =
+        DatumGetPointer(make_row<2>(type_, {label, PointerGetDatum(members.block())}));
+    const size_t head = VARSIZE(stub) - kStub;
+    const size_t size = VARSIZE(DatumGetPointer(to_datum(members)));
+    auto* row = static_cast<uint8_t*>(std::memcpy(palloc(head + size), stub, head));
+    move_bytes(row + head, members.block(), size);
+    SET_VARSIZE(row, head + size);
+    return PointerGetDatum(row);
+  }
+
   TupleDesc type_;
 };
 
@@ -83,17 +102,19 @@ struct ShardRows : LabelledRows, RowSource, Shards {
 
 // A NULL element is an empty set, so that the others keep their numbers.
 std::span<const Bitmap> elements(const Call& call) {
-  ArrayType* array = DatumGetArrayTypeP(call.datum(0));
-  const size_t count = ArrayGetNItems(ARR_NDIM(array), ARR_DIMS(array));
+  AnyArrayType* array = DatumGetAnyArrayP(call.datum(0));
+  const int count = ArrayGetNItems(AARR_NDIM(array), AARR_DIMS(array));
   Groups::require_fit(count * sizeof(Bitmap));
   const Blob empty = Writer(call.width).finish();
   Buffer<Bitmap> bitmaps;
   bitmaps.reserve(count);
-  Datum element = 0;
-  bool is_null = false;
-  for (auto* each = array_create_iterator(array, 0, nullptr);
-       array_iterate(each, &element, &is_null);) {
+  array_iter each;
+  array_iter_setup(&each, array);
+  const char alignment = lookup_type_cache(AARR_ELEMTYPE(array), 0)->typalign;
+  for (int i = 0; i < count; ++i) {
     CHECK_FOR_INTERRUPTS();
+    bool is_null = false;
+    const Datum element = array_iter_next(&each, &is_null, i, -1, false, alignment);
     bitmaps.push({is_null ? empty.bytes() : Operand::bytes_of(PG_DETOAST_DATUM_PACKED(element)),
                   call.width});
   }

@@ -5,6 +5,7 @@
 
 #include "core/container_algebra.h"
 #include "core/conversion.h"
+#include "core/measure.h"
 #include "core/sort.h"
 #include "core/writer.h"
 
@@ -15,6 +16,8 @@ namespace {
 // A ripple costs about as much for one value as for dozens.
 constexpr uint32_t kMaxValuesToBatch = 32;
 constexpr size_t kBatchSize = 16384;
+
+constexpr uint64_t kMostBytesForKey = kBitsetBytes + singleton_size(Width::Bits64);
 
 // A result may not lie where an argument does, so a chain of operations takes these in turn.
 alignas(64) ContainerBuffer rooms[2];
@@ -42,6 +45,7 @@ Slot& Counts::slot_for(size_t digit, Key key) {
 // Adding carries the members that a digit had (And); removing borrows for those it lacked (AndNot).
 void Counts::ripple(Op carry_op, Key key, Container change, size_t first_digit) {
   host::check_interrupts();
+  bytes_added_ += change.size() + singleton_size(width_);
   for (size_t digit = first_digit; !change.empty(); ++digit) {
     Slot& slot = slot_for(digit, key);
     Container carry;
@@ -134,12 +138,16 @@ Blob Counts::build(size_t first_digit, size_t end_digit, Compute compute) const 
   }
   sort(keys.span());
 
+  const auto write = [&](auto& out) {
+    for (Key previous = kEndKey; const Key key : keys) {
+      host::check_interrupts();
+      if (key != previous) out.append(key, compute(key));
+      previous = key;
+    }
+  };
+  dry_run(width_, std::min(most_bytes_from(bytes_added_), keys.size() * kMostBytesForKey), write);
   Writer writer(width_);
-  for (Key previous = kEndKey; const Key key : keys) {
-    host::check_interrupts();
-    if (key != previous) writer.append(key, compute(key));
-    previous = key;
-  }
+  write(writer);
   keys.release();
   return writer.finish();
 }

@@ -46,6 +46,7 @@ class Counts {
   Buffer<SlotTable> digits_;  // as far as any count has reached
   Buffer<Member> waiting_;
   uint32_t last_digit_;
+  uint64_t bytes_added_ = 0;
   Width width_;
 };
 

@@ -1,9 +1,10 @@
-// The text forms: lists, hex, and the armor of aggregate states.
+// The text forms: lists, hex, escapes, and the armor of aggregate states.
 //
 // Input: the form and width, and the text.
 #include <cerrno>
 
 #include "formats/armor.h"
+#include "formats/escaped.h"
 #include "formats/hex.h"
 #include "formats/list.h"
 #include "fuzz/target.h"
@@ -12,7 +13,7 @@ namespace rb::test {
 
 namespace {
 
-enum TextForm { kList, kHex, kArmor, kFormCount };
+enum TextForm { kList, kHex, kArmor, kEscaped, kFormCount };
 
 // Nothing where the parser raises an error that is due for bad text.
 template <class Parse>
@@ -71,6 +72,28 @@ void check_hex(const char* text, Width width) {
             bytes_of(*blob));
 }
 
+std::string escape(Bytes bytes) {
+  std::string text;
+  for (const uint8_t byte : bytes) {
+    if (byte == '\\') {
+      text += R"(\\)";
+    } else if (byte >= ' ' && byte <= '~') {
+      text += static_cast<char>(byte);
+    } else {
+      text += host::format("\\%03o", byte);
+    }
+  }
+  return text;
+}
+
+void check_escaped(const char* text, Bytes bytes, Width width) {
+  if (const auto blob = parsed_by([&] { return formats::parse_escaped(text, width); })) {
+    EXPECT_LE(blob->size(), std::strlen(text));
+  }
+  EXPECT_TRUE(
+      std::ranges::equal(formats::parse_escaped(escape(bytes).c_str(), width).bytes(), bytes));
+}
+
 // Bytes have one spelling.
 void check_armor(const char* text, Bytes bytes) {
   if (const auto blob = parsed_by([&] { return formats::parse_armored(text); })) {
@@ -95,6 +118,7 @@ void check_input(Bytes input) {
   if (form == kList) check_list(text.data(), width);
   if (form == kHex) check_hex(text.data(), width);
   if (form == kArmor) check_armor(text.data(), input);
+  if (form == kEscaped) check_escaped(text.data(), input, width);
 }
 
 ByteString sample_input(Random& random) {
@@ -109,6 +133,7 @@ ByteString sample_input(Random& random) {
   if (form == kList) append(input, to_text(set, width));
   if (form == kHex) append(input, std::string(formats::print_hex(Source(bytes), bytes.size()) + 2));
   if (form == kArmor) append(input, std::string(formats::print_armored(Source(bytes))));
+  if (form == kEscaped) append(input, escape(bytes));
   return input;
 }
 

@@ -13,16 +13,17 @@ WIDTHS = {
 }
 
 SETUP = """
+    SET bytea_output = escape;
     CREATE TABLE stored AS
     SELECT b, {rb}_to_array(b) AS members, {bitmap}_out(b)::text AS hex,
-           {rb}_export(b, 'doris') AS doris, to_clickhouse_groupbitmap(b) AS clickhouse
+           b::bytea::text AS escaped, {rb}_export(b, 'doris') AS doris, to_clickhouse_groupbitmap(b) AS clickhouse
     FROM (SELECT {rb}_build_agg(i * 3001) FROM generate_series(1, 70000) i) AS made (b)"""
 
 # Values in memory, for the server itself looks for a request while it fetches one from TOAST.
 INPUT = """(
     SELECT b >> 0 AS b, b >> 1 AS other, b::bytea || '' AS bytes, members[:] AS members,
            members::text AS list, hex || '' AS hex, doris || '' AS doris,
-           clickhouse || '' AS clickhouse, 0 AS zero
+           clickhouse || '' AS clickhouse, escaped || '' AS escaped, 0 AS zero
     FROM stored OFFSET 0) AS input"""
 
 # $x is x, with a cancel request on its way.
@@ -49,6 +50,7 @@ CALLS = [
     "$bytes::{bitmap}",
     "$list::{bitmap}",
     "$hex::{bitmap}",
+    "$escaped::{bitmap}",
     "$b::text",
     "{bitmap}_send($b)",
     "{rb}_import($doris, 'doris')",
@@ -88,6 +90,13 @@ def test_long_calls_stop(db, width):
 def test_a_long_text_of_one_member_stops(db, padding):
     source = f"(VALUES ('{{' || repeat('{padding}', 3000000) || '1}}', 0) OFFSET 0) v (list, zero)"
     assert is_stopped(db, "$list::roaringbitmap", "1 / zero", source)
+
+
+def test_long_white_space_in_hex_stops(db):
+    source = (
+        "(VALUES ('\\x3a' || repeat(' ', 3000000) || '30000000000000', 0) OFFSET 0) v (hex, zero)"
+    )
+    assert is_stopped(db, "$hex::roaringbitmap", "1 / zero", source)
 
 
 def test_statement_timeout(db):

@@ -12,15 +12,19 @@ SPARE_MEMORY = 32 << 20
 EVERY_MEMBER = "rb_fill('{}', 0, 4294967296)"
 
 
+def cap_memory(server, db, spare):
+    pid = db.info.backend_pid
+    used = re.search(r"VmData:\s*(\d+) kB", Path(f"/proc/{pid}/status").read_text())
+    server.run("prlimit", f"--pid={pid}", f"--data={int(used[1]) * 1024 + spare}")
+
+
 @pytest.fixture(scope="module")
 def capped(server):
     with server.connect() as admin:
         admin.execute("CREATE DATABASE limits")
     with server.connect("limits") as db:
         db.execute("CREATE EXTENSION roaringbitmap; SET statement_timeout = '20s'; SET jit = off")
-        pid = db.info.backend_pid
-        used = re.search(r"VmData:\s*(\d+) kB", Path(f"/proc/{pid}/status").read_text())
-        server.run("prlimit", f"--pid={pid}", f"--data={int(used[1]) * 1024 + SPARE_MEMORY}")
+        cap_memory(server, db, SPARE_MEMORY)
         yield db
 
 
@@ -43,6 +47,17 @@ def test_the_cap_holds(capped):
 def test_vast_range(capped, call):
     with pytest.raises(psycopg.errors.ProgramLimitExceeded, match="1 GB"):
         capped.execute(f"SELECT {call} IS NULL")
+
+
+def test_an_aggregate_takes_only_its_state(server, db):
+    """The state takes 1.1 GB here, and a result would double that."""
+    db.execute("""
+        CREATE TABLE t AS SELECT rb64_or_agg(tile >> key * 65536) AS b
+        FROM (SELECT rb64_build_agg(n * 8) FROM generate_series(0, 8191) n) AS s (tile),
+             generate_series(0, 1023) key""")
+    cap_memory(server, db, 1300 << 20)
+    with pytest.raises(psycopg.errors.ProgramLimitExceeded, match="1 GB"):
+        db.execute("SELECT rb64_or_agg(b >> (n::int8 << 32)) FROM t, generate_series(1, 129) n")
 
 
 def test_a_range_that_adds_nothing_may_be_vast(capped):

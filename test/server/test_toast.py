@@ -94,6 +94,42 @@ def test_scattered_chunks(db):
     assert value(db, AGREEING) == 300 + 2 * ROWS
 
 
+def index_scans(db, toast_table, query):
+    counter = f"""
+        SELECT pg_stat_get_xact_numscans(indexrelid)
+        FROM pg_index WHERE indrelid = '{toast_table}'::regclass"""
+    before = value(db, counter)
+    db.execute(query)
+    return value(db, counter) - before
+
+
+def test_only_live_values_are_found_without_the_index(server, db):
+    toast_table = create_table(db)
+    db.execute("INSERT INTO t VALUES (1, 1, make(1, 60))")
+    read = "SELECT md5(roaringbitmap_send(b)), rb_max(b) FROM t"
+    with db.transaction():
+        db.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        assert index_scans(db, toast_table, read) > 0
+        assert index_scans(db, toast_table, read) == 0
+        with server.connect(db.info.dbname) as other:
+            other.execute("DELETE FROM t")
+        assert index_scans(db, toast_table, read) > 0
+        assert value(db, AGREEING) == 1
+
+
+def test_values_that_have_moved_since_they_were_read(db):
+    """A rewrite keeps the ids of values, so what is remembered of them points past the end."""
+    create_table(db)
+    add_rows(db)
+    for gone in [7, 2, 6, 1]:
+        assert value(db, f"{AGREEING} AND b = make(id, id * id)") == value(
+            db, "SELECT count(*) FROM t"
+        )
+        db.execute(f"DELETE FROM t WHERE id = {gone}")
+        db.execute("VACUUM FULL t")
+    assert value(db, AGREEING) == ROWS - 4
+
+
 @pytest.mark.parametrize("storage", ["extended", "main"])
 def test_compressed_values(db, storage):
     create_table(db)
