@@ -198,11 +198,11 @@ Blob Accumulator::result() {
     return op_ == Op::And ? copy_of(whole()) : optimize(whole());
   }
   Buffer<Key> keys;
-  size_t expected_size = 10 * loose_.size() + 32;
+  size_t slot_bytes = 0;
   for (Slot& slot : table_ ? table_->slots() : std::span<Slot>{}) {
     if (keys.size() % 1024 == 0) host::check_interrupts();
     keys.push(slot.key());
-    expected_size += slot.settle(op_).size() + 10;
+    slot_bytes += slot.settle(op_).size() + singleton_size(width());
   }
   sort(keys.span());
 
@@ -215,8 +215,8 @@ Blob Accumulator::result() {
     }
     loose_.write(out, written, kEndKey);
   };
-  dry_run(width(), expected_size + (keys.size() + loose_.size()) * singleton_size(width()), write);
-  Writer writer(width(), expected_size);
+  dry_run(width(), slot_bytes + loose_.most_bytes(), write);
+  Writer writer(width(), slot_bytes + 10 * loose_.size() + 32);
   write(writer);
   keys.release();
   return writer.finish();

@@ -49,7 +49,8 @@ class Buffer {
   void reserve(size_t capacity) {
     if (capacity <= capacity_) return;
     const size_t bytes = capacity * sizeof(T);
-    data_ = static_cast<T*>(data_ ? host::reallocate(data_, bytes) : host::allocate(bytes));
+    data_ = static_cast<T*>(data_ ? host::reallocate(data_, size_ * sizeof(T), bytes)
+                                  : host::allocate(bytes));
     capacity_ = capacity;
   }
 

@@ -71,7 +71,33 @@ void Cursor::open_wide_bucket(size_t at) {
   open_bucket(at + sizeof(BucketHigh));
 }
 
+// From one lone member to the next, where no address has to wait for a load.
+inline bool Cursor::step_to_lone_bucket() {
+  if (buckets_left_ % 256 == 0 || directory_.size != kLoneDirectorySize || directory_.run_flags ||
+      directory_.descriptors[0].extra != 0) {
+    return false;
+  }
+  const size_t at = bucket_start_ + kLoneBucketSize + sizeof(BucketHigh);
+  if (!bitmap_.source.holds(at, 0)) return false;
+  const Key key =
+      Key{load<BucketHigh>(bitmap_.source.read(at - sizeof(BucketHigh), sizeof(BucketHigh)))} << 16;
+  const Descriptor* descriptor = lone_descriptor(bitmap_.source, at);
+  if (!descriptor || key <= bucket_key_) return false;
+
+  own_descriptor_ = *descriptor;
+  directory_.descriptors = &own_descriptor_;
+  --buckets_left_;
+  bucket_start_ = at;
+  bucket_key_ = key;
+  key_ = key | descriptor->key;
+  return true;
+}
+
 void Cursor::next_bucket() {
+  if (!step_to_lone_bucket()) open_next_bucket();
+}
+
+void Cursor::open_next_bucket() {
   while (buckets_left_ > 0) {
     if (buckets_left_ % 16 == 0 || directory_.count > 16) host::check_interrupts();
     const Key previous = bucket_key_;

@@ -74,6 +74,8 @@ class Cursor {
   void open_bucket(size_t at);
   void open_wide_bucket(size_t at);
   [[gnu::noinline]] void next_bucket();
+  bool step_to_lone_bucket();
+  [[gnu::noinline]] void open_next_bucket();
   void seek_forward(Key key);
   void check(Container container) const;
 
@@ -83,6 +85,7 @@ class Cursor {
   bool probing_ = false;
 
   Directory directory_;
+  Descriptor own_descriptor_;
   Unaligned<uint32_t> own_offsets_[3];
   size_t bucket_start_ = 0;
   Key bucket_key_ = 0;

@@ -32,9 +32,9 @@ using Problem = const char*;
 
 namespace host {
 
-// Blocks are aligned to 8 bytes. A block stays with its owner when it is resized.
+// Blocks are aligned to 8 bytes. A block that grows keeps its owner and its first `used` bytes.
 [[gnu::returns_nonnull]] void* allocate(size_t size);
-[[gnu::returns_nonnull]] void* reallocate(void* block, size_t size);
+[[gnu::returns_nonnull]] void* reallocate(void* block, size_t used, size_t size);
 void release(void* block);
 
 void check_interrupts();

@@ -42,14 +42,7 @@ template <class Visit>
 // Where a sound and tidy bucket without runs ends; 0 for any other. Scattered ids make a container
 // or a bucket of each member, and this spends next to nothing on those.
 [[gnu::always_inline]] inline size_t end_of_plain_bucket(const Source& source, size_t start) {
-  constexpr uint32_t kLoneHeader = DirectoryLayout{1, false}.size();
-  if (source.holds(start, kLoneHeader + sizeof(Low))) {
-    const uint8_t* header = source.read(start, kLoneHeader);
-    if (load<uint64_t>(header) == (kCookieWithoutRuns | uint64_t{1} << 32) &&
-        load<uint64_t>(header + 8) >> 16 == kLoneHeader << 16) {  // past the key: count, offset
-      return start + kLoneHeader + sizeof(Low);
-    }
-  }
+  if (lone_descriptor(source, start)) return start + kLoneBucketSize;
   Directory directory;
   if (read_directory(source, start, directory) || directory.run_flags || directory.count == 0 ||
       directory.offsets[0] != directory.size ||

@@ -139,6 +139,7 @@ size_t MemberList::write(Out& writer, size_t from, Key end) {
       const std::span rest = items.subspan(i, std::min<size_t>(items.size() - i, kContainerSpan));
       size_t count = 0;
       if (rest.size() > kLongStretch && has_key(rest[kLongStretch])) {
+        host::check_interrupts();
         count = count_leading(rest, has_key);
         std::ranges::transform(rest.first(count), values, low_of);
       } else {
@@ -158,7 +159,7 @@ template size_t MemberList::write(Measure& writer, size_t from, Key end);
 
 Blob MemberList::build() {
   settle(Op::Or);
-  dry_run(width_, size() * singleton_size(width_), [&](Measure& out) { write(out, 0, kEndKey); });
+  dry_run(width_, most_bytes(), [&](Measure& out) { write(out, 0, kEndKey); });
   Writer writer(width_, 2 * size() + 8 * std::min<size_t>(size(), 1024) + 20);
   write(writer, 0, kEndKey);
   release();

@@ -71,6 +71,13 @@ class MemberList {
   template <class Out>
   size_t write(Out& writer, size_t from, Key end);
 
+  // No set of these members is larger.
+  uint64_t most_bytes() const {
+    constexpr uint64_t kLargestBucket = uint64_t{513} << 20;
+    return std::min(size() * singleton_size(width_),
+                    item_bits_ == 64 ? UINT64_MAX : kLargestBucket);
+  }
+
   // The set of the members. Frees the list.
   Blob build();
 

@@ -86,6 +86,19 @@ inline Problem read_directory(const Source& source, size_t at, Directory& direct
   return nullptr;
 }
 
+// Scattered 64-bit ids make a bucket of each member, and those are recognized at a glance.
+constexpr uint32_t kLoneDirectorySize = DirectoryLayout{1, false}.size();
+constexpr uint32_t kLoneBucketSize = kLoneDirectorySize + sizeof(Low);
+
+// The descriptor, if the bucket at `at` is such a one. Valid until the next read.
+inline const Descriptor* lone_descriptor(const Source& source, size_t at) {
+  if (!source.holds(at, kLoneBucketSize)) return nullptr;
+  const uint8_t* bucket = source.read(at, kLoneDirectorySize);
+  const bool lone = load<uint64_t>(bucket) == (kCookieWithoutRuns | uint64_t{1} << 32) &&
+                    load<uint64_t>(bucket + 8) >> 16 == kLoneDirectorySize << 16;  // count, offset
+  return lone ? reinterpret_cast<const Descriptor*>(bucket + 8) : nullptr;
+}
+
 // How many bytes the container at `at` takes.
 inline uint32_t stored_size(const Source& source, size_t at, const Directory& directory,
                             uint32_t index) {

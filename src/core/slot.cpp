@@ -75,7 +75,7 @@ void Slot::reserve_values(uint32_t count) {
   if (count <= capacity_) return;
   const uint32_t capacity = std::bit_ceil(std::max(count, 16U));
   const size_t bytes = capacity * sizeof(Low);
-  data_ = data_ ? host::reallocate(data_, bytes) : host::allocate(bytes);
+  data_ = data_ ? host::reallocate(data_, capacity_ * sizeof(Low), bytes) : host::allocate(bytes);
   capacity_ = capacity;
 }
 

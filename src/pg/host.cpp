@@ -1,6 +1,9 @@
 // The server's side of core/host.h. Memory comes from the current context.
 #include "core/host.h"
 
+#include <unistd.h>
+
+#include "core/bytes.h"
 #include "pg/server.h"
 
 extern "C" {
@@ -26,7 +29,17 @@ int sqlstate(Fault fault) {
 }  // namespace
 
 void* allocate(size_t size) { return MemoryContextAllocHuge(CurrentMemoryContext, size); }
-void* reallocate(void* block, size_t size) { return repalloc_huge(block, size); }
+
+// malloc remaps most large blocks. One from its heap it would copy, which cannot be cancelled.
+void* reallocate(void* block, size_t used, size_t size) {
+  constexpr size_t kMaxToCopyAtOnce = size_t{64} << 20;
+  if (size <= kMaxToCopyAtOnce || block > sbrk(0)) return repalloc_huge(block, size);
+  auto* moved = static_cast<uint8_t*>(MemoryContextAllocHuge(GetMemoryChunkContext(block), size));
+  move_bytes(moved, static_cast<uint8_t*>(block), used);
+  pfree(block);
+  return moved;
+}
+
 void release(void* block) { pfree(block); }
 
 void check_interrupts() { CHECK_FOR_INTERRUPTS(); }

@@ -30,7 +30,10 @@ class Audience {
       sets.push(Bitmap(blobs.back().bytes(), width_));
     }
     const Blob selected = expression_.evaluate(sets.span());
-    for (Blob& blob : blobs) blob.release();
+    for (Blob& blob : blobs) {
+      host::check_interrupts();
+      blob.release();
+    }
     blobs.release();
     sets.release();
     return selected;
