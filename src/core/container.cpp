@@ -46,7 +46,7 @@ Problem check_container(Container container) {
   uint32_t found = 0;
   switch (container.kind) {
     case Kind::Array:
-      if (kernels->is_ascending(container.values())) return nullptr;
+      if (is_ascending(container.values())) return nullptr;
       return "The members of an array container are repeated or out of order.";
     case Kind::Bitset: found = kernels->count_bits(container.words(), kBitsetWords); break;
     case Kind::Runs:

@@ -165,9 +165,7 @@ uint64_t Cursor::count_until(Key key) {
   uint64_t count = 0;
   while (key_ < key) {
     const uint32_t end = index_of(key);
-    uint32_t extra = 0;
-    for (size_t i = index_; i < end; ++i) extra += load<uint32_t>(directory_.descriptors + i) >> 16;
-    count += uint64_t{extra} + (end - index_);
+    count += directory_.count_members(index_, end);
     move_to(end);
   }
   return count;

@@ -42,7 +42,7 @@ struct Few {
 // False too for damaged values, which are a cursor's to report.
 inline Few as_few(const Bitmap& bitmap) {
   const Few few = peek_few(bitmap);
-  return few.values.size() <= 1 || kernels->is_ascending(few.values) ? few : Few{};
+  return few.values.size() <= 1 || is_ascending(few.values) ? few : Few{};
 }
 
 // True if both sides are sound and have the same key.

@@ -9,14 +9,14 @@
 
 namespace rb::loops {
 
-inline bool is_ascending(Values values) {
-  uint16_t descends = 0;
-  for (size_t i = 1; i < values.size(); ++i) descends |= values[i] <= values[i - 1];
-  return descends == 0;
+inline uint32_t count_descents(Values values) {
+  uint16_t descents = 0;
+  for (size_t i = 1; i < values.size(); ++i) descents += values[i] <= values[i - 1];
+  return descents;
 }
 
 inline uint64_t match_few(Values values, Values other) {
-  if (!is_ascending(values) || !is_ascending(other)) return kDisordered;
+  if (count_descents(values) + count_descents(other) > 0) return kDisordered;
   uint64_t matches = 0;
   for (size_t i = 0, j = 0; i < values.size() && j < other.size();) {
     const uint16_t left = values[i];
@@ -187,7 +187,7 @@ inline bool is_orderly(const Directory& directory) {
 template <template <auto> class Compiled>
 constexpr Kernels make_kernels() {
   return {
-      .is_ascending = Compiled<is_ascending>::call,
+      .count_descents = Compiled<count_descents>::call,
       .count_array_runs = Compiled<count_array_runs>::call,
       .filter_by_array = croaring::filter_by_array,
       .filter_by_bitset = Compiled<filter_by_bitset>::call,

@@ -22,7 +22,7 @@ constexpr uint64_t kDisordered = UINT64_MAX;
 // kValueSlack more.
 struct Kernels {
   // Arrays. Filters keep the values inside the other container (And) or outside it (AndNot).
-  bool (*is_ascending)(Values values);
+  uint32_t (*count_descents)(Values values);  // and repeats, among up to 65536 values
   uint32_t (*count_array_runs)(Values values);
   uint32_t (*filter_by_array)(Op op, Values values, Values other, Low* out);
   uint32_t (*filter_by_bitset)(Op op, Values values, const Word* words, Low* out);
@@ -60,5 +60,7 @@ Simd available_simd();
 void choose_kernels(Simd limit);
 
 extern const Kernels* kernels;
+
+inline bool is_ascending(Values values) { return kernels->count_descents(values) == 0; }
 
 }  // namespace rb

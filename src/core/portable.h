@@ -55,6 +55,12 @@ struct Directory {
   bool is_runs(uint32_t index) const {
     return run_flags && (run_flags[index / 8] >> (index % 8) & 1) != 0;
   }
+
+  uint64_t count_members(uint32_t begin, uint32_t end) const {
+    uint32_t extra = 0;
+    for (size_t i = begin; i < end; ++i) extra += load<uint32_t>(descriptors + i) >> 16;
+    return uint64_t{extra} + (end - begin);
+  }
 };
 
 // Checks only that the directory is all there. It points into what `source` keeps.

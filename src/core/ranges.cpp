@@ -50,6 +50,12 @@ uint64_t least_bytes_added(Op op, const Bitmap& bitmap, Range range) {
 }  // namespace
 
 Blob combine(Op op, const Bitmap& bitmap, Range range) {
+  if (const Few few = as_few(bitmap);
+      few && !range.empty() && key_of(range.first) == few.key && key_of(range.last) == few.key) {
+    RangeCursor bounds(range);
+    return bitmap_of(few.key, combine(op, few.container(), bounds.container(), merge_room),
+                     bitmap.width);
+  }
   const uint64_t added = least_bytes_added(op, bitmap, range);
   Blob::require_fit(added + added / 128);  // and the run flags
   dry_run(bitmap.width, most_bytes_from(bitmap.source.size() + added), [&](Measure& out) {

@@ -86,7 +86,7 @@ void Slot::weed(Op op) {
     if (cardinality(op) < size_ - size_ / 8) settle(op);
     return;
   }
-  if (kernels->is_ascending({values(), size_})) {
+  if (is_ascending({values(), size_})) {
     ordered_ = size_;
     return;
   }
@@ -137,7 +137,7 @@ Container Slot::settle(Op op) {
   const Values head{values(), ordered_};
   const Values tail{values() + ordered_, size_ - ordered_};
   if (tail.empty()) return Container::array(head);
-  if (kernels->is_ascending(tail)) {
+  if (is_ascending(tail)) {
     if (!head.empty() && head.back() >= tail.front()) {
       size_ = kernels->merge_arrays(op, head, tail, scratch.values);
       std::memcpy(data_, scratch.values, size_ * sizeof(Low));

@@ -58,12 +58,14 @@ TEST_P(Kernel, FindsAnyDescentInAnArray) {
   for (size_t size = 1; size <= 100; ++size) {
     choose_kernels(GetParam());
     const Set lows = set_of_range({32768 - size / 2, 32767 - size / 2 + size});
-    EXPECT_TRUE(kernels->is_ascending(StoredContainer(lows, Kind::Array, size % 2)->values()));
+    EXPECT_TRUE(is_ascending(StoredContainer(lows, Kind::Array, size % 2)->values()));
     for (size_t i = 1; i < size; ++i) {
       Set wrong = lows;
       wrong[i] = i % 2 == 0 ? wrong[i - 1] : 0;
-      EXPECT_FALSE(kernels->is_ascending(StoredContainer(wrong, Kind::Array, size % 2)->values()));
+      EXPECT_FALSE(is_ascending(StoredContainer(wrong, Kind::Array, size % 2)->values()));
     }
+    const StoredContainer repeats(Set(size, 7), Kind::Array, size % 2);
+    EXPECT_EQ(kernels->count_descents(repeats->values()), size - 1);
   }
 }
 
@@ -96,7 +98,7 @@ TEST_P(Kernel, FiltersAndCountsArrays) {
     const StoredContainer runs = stored(random, right, Kind::Runs);
     const Values values = array->values();
 
-    EXPECT_TRUE(kernels->is_ascending(values));
+    EXPECT_TRUE(is_ascending(values));
     EXPECT_EQ(kernels->count_array_runs(values), run_count(left));
     EXPECT_EQ(kernels->count_in_bitset(values, bitset->words()),
               combined(Op::And, left, right).size());

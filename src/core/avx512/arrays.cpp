@@ -14,14 +14,15 @@ namespace {
                                       _mm512_maskz_loadu_epi16(pairs, values));
 }
 
-[[AVX512]] bool is_ascending(Values values) {
-  Mask descents = 0;
+[[AVX512]] uint32_t count_descents(Values values) {
+  uint32_t count = 0;
   const Low* at = values.data();
   size_t pairs = values.size() - 1;
   for (; pairs > kLanes; pairs -= kLanes, at += kLanes) {
-    descents |= _mm512_cmple_epu16_mask(_mm512_loadu_si512(at + 1), _mm512_loadu_si512(at));
+    count +=
+        std::popcount(_mm512_cmple_epu16_mask(_mm512_loadu_si512(at + 1), _mm512_loadu_si512(at)));
   }
-  return (descents | descents_in(at, first_lanes(pairs))) == 0;
+  return count + std::popcount(descents_in(at, first_lanes(pairs)));
 }
 
 [[AVX512]] inline bool few_ascend(Values values) {
@@ -170,7 +171,7 @@ template <uint16_t distance>
 }  // namespace
 
 void add_array_kernels(Kernels& table) {
-  table.is_ascending = is_ascending;
+  table.count_descents = count_descents;
   table.match_few = match_few;
   table.count_array_runs = count_array_runs;
   table.filter_by_array = filter_by_array;
