@@ -58,7 +58,9 @@ void Slot::add(Op op, Container container) {
 void Slot::make_room(Op op, uint32_t more) {
   // The next larger block than this is a bitset's size.
   constexpr uint32_t kMaxCapacity = kMaxArrayValues / 2;
-  if (kind_ == Kind::Array && more <= kMaxCapacity) weed(op);
+  // Beside so many newcomers, which are distinct, repeats cannot waste much.
+  constexpr uint32_t kMaxWaste = 8;
+  if (kind_ == Kind::Array && size_ > kMaxWaste * more) weed(op);
 
   // Free space in proportion to the contents spreads the cost of weeding.
   const uint32_t wanted = size_ + more + size_ / 4;
