@@ -7,6 +7,7 @@ extern "C" {
 #include <access/htup_details.h>
 #include <access/table.h>
 #include <access/tableam.h>
+#include <access/xact.h>
 #include <catalog/pg_am_d.h>
 #include <nodes/makefuncs.h>
 #include <nodes/nodeFuncs.h>
@@ -53,8 +54,8 @@ struct Equality {
 Buffer<Equality> equalities_on(PlannerInfo* root, const RelOptInfo& table) {
   Buffer<Equality> found;
   for (const RestrictInfo* condition : items_of<RestrictInfo>(table.baserestrictinfo)) {
-    if (condition->mergeopfamilies == NIL) continue;
-    const auto* call = castNode(OpExpr, condition->clause);
+    const auto* call = reinterpret_cast<OpExpr*>(condition->clause);
+    if (!IsA(call, OpExpr) || !op_mergejoinable(call->opno, exprType(get_leftop(call)))) continue;
     const bool reversed = !as_column(get_leftop(call));
     const Var* column = as_column(reversed ? get_rightop(call) : get_leftop(call));
     const Oid op = reversed ? get_commutator(call->opno) : call->opno;
@@ -77,6 +78,8 @@ std::optional<Search> search_by_index(const IndexOptInfo& index, std::span<Equal
   if (index.indpred != NIL && !index.predOK) return {};
   Search search{.index = index.indexoid};
   for (int i = 0; i < index.nkeycolumns; ++i) {
+    // The scan knows keys by their columns in the table, and would confuse two of one column.
+    if (std::count(index.indexkeys, index.indexkeys + i, index.indexkeys[i]) > 0) return {};
     const auto match = std::ranges::find_if(equalities, [&](const Equality& equality) {
       return equality.column == index.indexkeys[i] &&
              equality.collation == index.indexcollations[i] &&
@@ -117,6 +120,18 @@ const Const* value_in_only_match(Relation table, const Search& search, const Var
   return value;
 }
 
+// The same column in the one partition that pruning has left, if the table has partitions.
+const Var* in_only_partition(const PlannerInfo& root, const Var* column) {
+  if (!column || !root.simple_rte_array[column->varno]->inh) return column;
+  Node* only = nullptr;
+  for (const AppendRelInfo* part : items_of<AppendRelInfo>(root.append_rel_list)) {
+    if (part->parent_relid != static_cast<Index>(column->varno)) continue;
+    if (only) return nullptr;
+    only = static_cast<Node*>(list_nth(part->translated_vars, column->varattno - 1));
+  }
+  return only ? in_only_partition(root, as_column(only)) : nullptr;
+}
+
 bool may_read_all_of(Oid table) {
   return pg_class_aclcheck(table, GetUserId(), ACL_SELECT) == ACLCHECK_OK &&
          check_enable_rls(table, InvalidOid, true) != RLS_ENABLED;
@@ -142,14 +157,17 @@ Origin origin_of(PlannerInfo* root, Node* expression) {
 
 const Const* value_in_chosen_row(Origin origin) {
   const Var* column = as_column(origin.expression);
-  if (!column || !ActiveSnapshotSet()) return nullptr;
+  // Under SERIALIZABLE a read takes locks, which could fail transactions that the query would not.
+  if (!column || !ActiveSnapshotSet() || IsolationIsSerializable()) return nullptr;
+  const RangeTblEntry& named = *origin.root->simple_rte_array[column->varno];
+  if (named.rtekind != RTE_RELATION || !may_read_all_of(named.relid)) return nullptr;
+  column = in_only_partition(*origin.root, column);
+  if (!column) return nullptr;
   const RelOptInfo& table = *find_base_rel(origin.root, static_cast<int>(column->varno));
-  const RangeTblEntry& entry = *origin.root->simple_rte_array[table.relid];
-  if (entry.rtekind != RTE_RELATION || entry.inh || !may_read_all_of(entry.relid)) return nullptr;
   const std::optional<Search> search = quick_search(origin.root, table);
   if (!search) return nullptr;
 
-  Relation heap = table_open(entry.relid, NoLock);
+  Relation heap = table_open(origin.root->simple_rte_array[table.relid]->relid, NoLock);
   const bool is_heap = heap->rd_tableam == GetHeapamTableAmRoutine();
   const Const* value = is_heap ? value_in_only_match(heap, *search, *column) : nullptr;
   table_close(heap, NoLock);

@@ -1,4 +1,5 @@
 // How many rows pass a predicate, and how many rb_iterate gives.
+#include "core/intake.h"
 #include "core/lookup.h"
 #include "pg/call.h"
 #include "pg/chosen_row.h"
@@ -27,17 +28,27 @@ Node* without_widening(Node* expression) {
 }
 
 // Planning should cost less than the query, which may need one container of a large bitmap.
-bool is_large_in_toast(Datum value) {
+bool is_large(Datum value) {
   constexpr size_t kMaxBytesToReadWhole = size_t{256} * 1024;
-  return VARATT_IS_EXTERNAL_ONDISK(DatumGetPointer(value)) &&
-         toast_raw_datum_size(value) > kMaxBytesToReadWhole;
+  return toast_raw_datum_size(value) > kMaxBytesToReadWhole;
 }
 
-// Any question to such a bitmap walks all of it.
-bool has_many_buckets(const Bitmap& bitmap) {
+// Any question to a bitmap of many buckets walks all of them.
+bool is_best_read_in_parts(Datum value, Width width) {
   constexpr BucketCount kFew = 64;
-  return bitmap.width == Width::Bits64 &&
-         load<BucketCount>(bitmap.source.read(0, sizeof(BucketCount))) > kFew;
+  if (!is_large(value) || !can_read_parts(reinterpret_cast<varlena*>(DatumGetPointer(value)))) {
+    return false;
+  }
+  return width == Width::Bits32 || with_bitmap(value, width, [](const Bitmap& set) {
+           return load<BucketCount>(set.source.read(0, sizeof(BucketCount))) <= kFew;
+         });
+}
+
+// A damaged value is left alone, for another condition may keep it from the query.
+bool is_worth_a_look(Datum value, Width width) {
+  if (is_large(value)) return is_best_read_in_parts(value, width);
+  return with_bitmap(value, width,
+                     [](const Bitmap& set) { return inspect(set.source, set.width).tidy; });
 }
 
 // An argument, whose value the planner knows or else has statistics of, or neither.
@@ -51,10 +62,7 @@ struct Argument {
 
   void look_at_chosen_row(Width width) {
     const Const* value = value_in_chosen_row(origin);
-    if (value && (value->constisnull || !is_large_in_toast(value->constvalue) ||
-                  !with_bitmap(value->constvalue, width, has_many_buckets))) {
-      known = value;
-    }
+    if (value && (value->constisnull || is_worth_a_look(value->constvalue, width))) known = value;
   }
 
   bool is_null() const { return known && known->constisnull; }
@@ -69,7 +77,7 @@ struct Argument {
 template <class Work>
 double with_known(const Argument& argument, Width width, Work work) {
   const Datum value = argument.known->constvalue;
-  if (is_large_in_toast(value)) return with_bitmap(value, width, work);
+  if (is_best_read_in_parts(value, width)) return with_bitmap(value, width, work);
 
   auto* given = reinterpret_cast<varlena*>(DatumGetPointer(value));
   varlena* whole = pg_detoast_datum_packed(given);

@@ -30,7 +30,8 @@ int sqlstate(Fault fault) {
 
 void* allocate(size_t size) { return MemoryContextAllocHuge(CurrentMemoryContext, size); }
 
-// malloc remaps most large blocks. One from its heap it would copy, which cannot be cancelled.
+// A large block mostly lies above the program break, in a mapping of its own that malloc can move.
+// One from its heap it would copy, which cannot be cancelled.
 void* reallocate(void* block, size_t used, size_t size) {
   constexpr size_t kMaxToCopyAtOnce = size_t{64} << 20;
   if (size <= kMaxToCopyAtOnce || block > sbrk(0)) return repalloc_huge(block, size);

@@ -38,8 +38,8 @@ void define_settings() {
   reserve_setting_prefix("roaringbitmap");
 }
 
-// glibc gives freed memory back to the system unless it has seen a block half that large. Each
-// statement would then fault its bitmaps' pages in anew, which takes a quarter of a union's time.
+// glibc keeps freed memory up to twice the largest block that it has unmapped. With less than this,
+// each statement would fault its bitmaps' pages in anew, which takes a quarter of a union's time.
 void let_malloc_keep_some_memory() { pfree(palloc(size_t{8} << 20)); }
 
 }  // namespace

@@ -14,6 +14,10 @@ namespace {
 // An index descent, in terms of the bytes that could be copied in its time.
 constexpr size_t kCostPerFetch = size_t{16} * 1024;
 
+size_t size_of(varlena* value) { return toast_raw_datum_size(PointerGetDatum(value)) - VARHDRSZ; }
+
+}  // namespace
+
 bool can_read_parts(varlena* value) {
   if (!VARATT_IS_EXTERNAL_ONDISK(value)) return false;
   varatt_external pointer;
@@ -23,10 +27,6 @@ bool can_read_parts(varlena* value) {
   return !VARATT_EXTERNAL_IS_COMPRESSED(pointer);
 #pragma GCC diagnostic pop
 }
-
-size_t size_of(varlena* value) { return toast_raw_datum_size(PointerGetDatum(value)) - VARHDRSZ; }
-
-}  // namespace
 
 Bytes read_whole(varlena* value) {
   if (!can_read_parts(value)) return Operand::bytes_of(detoast_attr(value));

@@ -55,6 +55,9 @@ class Operand {
   bool charged_ = false;
 };
 
+// Whether the value is stored out of line, and not compressed.
+bool can_read_parts(varlena* value);
+
 // All the bytes of a value that is compressed or stored out of line, in the current context.
 Bytes read_whole(varlena* value);
 

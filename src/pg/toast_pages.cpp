@@ -38,7 +38,7 @@ Whereabouts& whereabouts_of(Relation table, Oid value_id) {
 // Trying the buffer where a page was last time saves a lookup that misses the processor's cache.
 // That does not count as a use, so it is done only where the count is high enough to keep the page.
 bool pin_again(Relation table, BlockNumber block, ::Buffer last) {
-  if (last <= 0) return false;
+  if (last <= 0 || RelationUsesLocalBuffers(table)) return false;
   const uint32 state = pg_atomic_read_u32(&GetBufferDescriptor(last - 1)->state);
   if (BUF_STATE_GET_USAGECOUNT(state) < 2) return false;
   if (!ReadRecentBuffer(file_of(table), MAIN_FORKNUM, block, last)) return false;

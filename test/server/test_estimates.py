@@ -190,6 +190,42 @@ def test_a_row_chosen_by_its_key_is_looked_at(db, keyed):
     assert estimate(db, "few, rb_iterate(b) WHERE name = 's0'") == 2 * 100
 
 
+@pytest.mark.usefixtures("keyed")
+def test_a_row_in_the_only_partition_left_is_looked_at(db):
+    db.execute("""
+        CREATE TABLE p (LIKE t, PRIMARY KEY (tenant, name)) PARTITION BY RANGE (tenant);
+        CREATE TABLE low (b roaringbitmap, name varchar NOT NULL, tenant int NOT NULL);
+        ALTER TABLE p ATTACH PARTITION low FOR VALUES FROM (0) TO (50);
+        CREATE TABLE high PARTITION OF p DEFAULT;
+        INSERT INTO p TABLE t; ANALYZE p""")
+    for tenant in [3, 70]:
+        query = f"p, rb_iterate(b) WHERE tenant = {tenant} AND name = 's7'"
+        assert estimate(db, query) == 100 * tenant + 7
+
+
+def test_an_index_that_names_a_column_twice_is_passed_over(db, keyed):
+    db.execute(
+        "ALTER TABLE t DROP CONSTRAINT t_pkey; CREATE UNIQUE INDEX ON t (name, tenant, name)"
+    )
+    assert estimate(db, "t, rb_iterate(b) WHERE tenant = 3 AND name = 's7'") == keyed
+
+
+@pytest.mark.usefixtures("keyed")
+def test_planning_takes_no_predicate_locks(db):
+    with db.transaction():
+        db.execute("SET TRANSACTION ISOLATION LEVEL SERIALIZABLE")
+        estimate(db, "t, rb_iterate(b) WHERE tenant = 3 AND name = 's7'")
+        locks = "SELECT count(*) FROM pg_locks WHERE mode = 'SIReadLock' AND pid = pg_backend_pid()"
+        assert value(db, locks) == 0
+
+
+def test_a_damaged_row_that_the_query_leaves_out_is_no_error(db):
+    db.execute(r"""
+        CREATE FUNCTION unchecked(bytea) RETURNS roaringbitmap LANGUAGE internal AS 'byteasend';
+        CREATE TABLE t AS SELECT 1 AS id, false AS sound, unchecked('\x3a30000009000000') AS b""")
+    assert value(db, "SELECT count(*) FROM t, rb_iterate(b) WHERE id = 1 AND sound") == 0
+
+
 @pytest.mark.parametrize(
     "hiding",
     [
