@@ -43,7 +43,7 @@ void* host::allocate(size_t size) { return remember(std::malloc(size), size); }
 
 void* host::reallocate(void* block, size_t used, size_t size) {
   forget(block);
-  auto* grown = static_cast<uint8_t*>(remember(std::realloc(block, size), size));
+  auto* grown = static_cast<char*>(remember(std::realloc(block, size), size));
   std::memset(grown + used, 0xa5, std::min<size_t>(size - used, 4096));  // only `used` is promised
   return grown;
 }
