@@ -71,7 +71,8 @@ void Cursor::open_wide_bucket(size_t at) {
   open_bucket(at + sizeof(BucketHigh));
 }
 
-// From one lone member to the next, where no address has to wait for a load.
+// From one lone member to the next, where no address has to wait for a load. Now and then it
+// declines, so that the usual way looks for interrupts, or finds the end.
 inline bool Cursor::step_to_lone_bucket() {
   if (buckets_left_ % 256 == 0 || directory_.size != kLoneDirectorySize || directory_.run_flags ||
       directory_.descriptors[0].extra != 0) {

@@ -61,7 +61,8 @@ inline uint32_t count_in_bitset(Values values, const Word* words) {
 template <class Change>
 void change_bits(Values values, uint32_t* words, Change change) {
   constexpr size_t kParts = 8;
-  const size_t part = values.size() < 64 ? 0 : values.size() / kParts;
+  constexpr size_t kMinToPart = 64;  // below that, a second loop's end costs more to mispredict
+  const size_t part = values.size() < kMinToPart ? 0 : values.size() / kParts;
   const auto take = [=](uint32_t value) { change(words[value / 32], 1U << (value % 32)); };
   for (size_t i = 0; i < part; ++i) {
     for (size_t j = 0; j < kParts; ++j) take(values[i + j * part]);
