@@ -51,6 +51,7 @@ const Kernels* avx512_kernels() {
   static constinit Kernels table = loops::make_kernels<Avx512>();
   avx512::add_array_kernels(table);
   avx512::add_bitset_kernels(table);
+  avx512::add_directory_kernels(table);
   avx512::add_run_kernels(table);
   return &table;
 }

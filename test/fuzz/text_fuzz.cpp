@@ -80,7 +80,8 @@ std::string escape(Bytes bytes) {
     } else if (byte >= ' ' && byte <= '~') {
       text += static_cast<char>(byte);
     } else {
-      text += host::format("\\%03o", byte);
+      text += '\\';
+      for (const int shift : {6, 3, 0}) text += static_cast<char>('0' + (byte >> shift & 7));
     }
   }
   return text;

@@ -39,6 +39,7 @@ constexpr Lanes kIndexes{0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13,
 // Each puts its own kernels in the place of the plain loops.
 void add_array_kernels(Kernels& table);
 void add_bitset_kernels(Kernels& table);
+void add_directory_kernels(Kernels& table);
 void add_run_kernels(Kernels& table);
 
 }  // namespace rb::avx512
