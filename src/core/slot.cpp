@@ -42,8 +42,15 @@ void Slot::add(Op op, Container container) {
   }
 
   if (kind_ == Kind::Bitset) {
+    // Whoever counted will do so again, as a growing window does for each row.
+    if (size_ != kUncounted && container.kind == Kind::Array) {
+      const uint32_t common =
+          kernels->count_in_bitset(container.values(), static_cast<Word*>(data_));
+      size_ = result_count(op, size_, container.cardinality, common);
+    } else {
+      size_ = kUncounted;
+    }
     apply(op, container, words());
-    size_ = kUncounted;
     return;
   }
   if (container.kind == Kind::Runs) {
