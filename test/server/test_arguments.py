@@ -19,7 +19,8 @@ def test_stored_arrays_of_any_shape(db, bits, storage):
         ALTER TABLE t ALTER a SET STORAGE {storage};
         INSERT INTO t SELECT ARRAY(SELECT n / 50 - 9 FROM generate_series(1, count) n)
         FROM unnest(ARRAY[0, 1, 20, 3000, 200000]) count;
-        INSERT INTO t SELECT ARRAY[a, a] FROM t UNION ALL SELECT (a || NULL::int)[:cardinality(a)] FROM t;
+        INSERT INTO t SELECT ARRAY[a, a] FROM t
+        UNION ALL SELECT (a || NULL::int)[:cardinality(a)] FROM t;
         INSERT INTO t VALUES ('[-3:-2]={{5,-6}}'), ('{{{{{{{{{{{{7}}}}}}}}}}}}')""")
     assert run(
         db,

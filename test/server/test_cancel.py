@@ -16,7 +16,8 @@ SETUP = """
     SET bytea_output = escape;
     CREATE TABLE stored AS
     SELECT b, {rb}_to_array(b) AS members, {bitmap}_out(b)::text AS hex,
-           b::bytea::text AS escaped, {rb}_export(b, 'doris') AS doris, to_clickhouse_groupbitmap(b) AS clickhouse
+           b::bytea::text AS escaped, {rb}_export(b, 'doris') AS doris,
+           to_clickhouse_groupbitmap(b) AS clickhouse
     FROM (SELECT {rb}_build_agg(i * 3001) FROM generate_series(1, 70000) i) AS made (b)"""
 
 # Values in memory, for the server itself looks for a request while it fetches one from TOAST.
