@@ -33,7 +33,7 @@ void* allocate(size_t size) { return MemoryContextAllocHuge(CurrentMemoryContext
 // A large block mostly lies above the program break, in a mapping of its own that malloc can move.
 // One from its heap it would copy, which cannot be cancelled.
 void* reallocate(void* block, size_t used, size_t size) {
-  constexpr size_t kMaxToCopyAtOnce = size_t{64} << 20;
+  constexpr size_t kMaxToCopyAtOnce = size_t{16} << 20;
   if (size <= kMaxToCopyAtOnce || block > sbrk(0)) return repalloc_huge(block, size);
   auto* moved = static_cast<uint8_t*>(MemoryContextAllocHuge(GetMemoryChunkContext(block), size));
   move_bytes(moved, static_cast<uint8_t*>(block), used);
