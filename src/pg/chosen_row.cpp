@@ -33,6 +33,13 @@ const Var* as_column(Node* node) {
   return IsA(node, Var) && column->varlevelsup == 0 && column->varattno > 0 ? column : nullptr;
 }
 
+// A column of a plain table.
+struct Place {
+  const Var* column;
+  const RelOptInfo* table;
+  Oid relation;
+};
+
 // column = value
 struct Equality {
   AttrNumber column;
@@ -103,21 +110,29 @@ std::optional<Search> quick_search(PlannerInfo* root, const RelOptInfo& table) {
   return search;
 }
 
-const Const* value_in_only_match(Relation table, const Search& search, const Var& column) {
-  SysScanDesc scan =
-      systable_beginscan(table, search.index, OidIsValid(search.index), GetActiveSnapshot(),
-                         static_cast<int>(search.keys.size()), search.keys.data());
-  Const* value = nullptr;
-  if (HeapTuple row = systable_getnext(scan)) {
-    // Not makeConst(), which would fetch a value from TOAST.
-    value = makeNullConst(column.vartype, column.vartypmod, column.varcollid);
-    const Datum stored =
-        heap_getattr(row, column.varattno, RelationGetDescr(table), &value->constisnull);
-    if (!value->constisnull) value->constvalue = datumCopy(stored, false, -1);
-    if (systable_getnext(scan)) value = nullptr;
+// The column's value in each row that passes `search` and then `is_wanted(number)`.
+template <class IsWanted>
+std::span<const Const*> read_column(Place place, const Search& search, IsWanted is_wanted) {
+  const Var& column = *place.column;
+  Relation heap = table_open(place.relation, NoLock);
+  Buffer<const Const*> values;
+  if (heap->rd_tableam == GetHeapamTableAmRoutine()) {
+    SysScanDesc scan =
+        systable_beginscan(heap, search.index, OidIsValid(search.index), GetActiveSnapshot(),
+                           static_cast<int>(search.keys.size()), search.keys.data());
+    for (size_t number = 0; HeapTuple row = systable_getnext(scan); ++number) {
+      if (!is_wanted(number)) continue;
+      // Not makeConst(), which would fetch a value from TOAST.
+      Const* value = makeNullConst(column.vartype, column.vartypmod, column.varcollid);
+      const Datum stored =
+          heap_getattr(row, column.varattno, RelationGetDescr(heap), &value->constisnull);
+      if (!value->constisnull) value->constvalue = datumCopy(stored, false, -1);
+      values.push(value);
+    }
+    systable_endscan(scan);
   }
-  systable_endscan(scan);
-  return value;
+  table_close(heap, NoLock);
+  return values.span();
 }
 
 // The same column in the one partition that pruning has left, if the table has partitions.
@@ -135,6 +150,18 @@ const Var* in_only_partition(const PlannerInfo& root, const Var* column) {
 bool may_read_all_of(Oid table) {
   return pg_class_aclcheck(table, GetUserId(), ACL_SELECT) == ACLCHECK_OK &&
          check_enable_rls(table, InvalidOid, true) != RLS_ENABLED;
+}
+
+std::optional<Place> readable_place(Origin origin) {
+  const Var* column = as_column(origin.expression);
+  // Under SERIALIZABLE a read takes locks, which could fail transactions that the query would not.
+  if (!column || !ActiveSnapshotSet() || IsolationIsSerializable()) return {};
+  const RangeTblEntry& named = *origin.root->simple_rte_array[column->varno];
+  if (named.rtekind != RTE_RELATION || !may_read_all_of(named.relid)) return {};
+  column = in_only_partition(*origin.root, column);
+  if (!column) return {};
+  return Place{column, find_base_rel(origin.root, static_cast<int>(column->varno)),
+               origin.root->simple_rte_array[column->varno]->relid};
 }
 
 }  // namespace
@@ -156,22 +183,24 @@ Origin origin_of(PlannerInfo* root, Node* expression) {
 }
 
 const Const* value_in_chosen_row(Origin origin) {
-  const Var* column = as_column(origin.expression);
-  // Under SERIALIZABLE a read takes locks, which could fail transactions that the query would not.
-  if (!column || !ActiveSnapshotSet() || IsolationIsSerializable()) return nullptr;
-  const RangeTblEntry& named = *origin.root->simple_rte_array[column->varno];
-  if (named.rtekind != RTE_RELATION || !may_read_all_of(named.relid)) return nullptr;
-  column = in_only_partition(*origin.root, column);
-  if (!column) return nullptr;
-  const RelOptInfo& table = *find_base_rel(origin.root, static_cast<int>(column->varno));
-  const std::optional<Search> search = quick_search(origin.root, table);
+  const std::optional<Place> place = readable_place(origin);
+  const std::optional<Search> search =
+      place ? quick_search(origin.root, *place->table) : std::nullopt;
   if (!search) return nullptr;
+  const auto values = read_column(*place, *search, [](size_t number) { return number < 2; });
+  return values.size() == 1 ? values[0] : nullptr;
+}
 
-  Relation heap = table_open(origin.root->simple_rte_array[table.relid]->relid, NoLock);
-  const bool is_heap = heap->rd_tableam == GetHeapamTableAmRoutine();
-  const Const* value = is_heap ? value_in_only_match(heap, *search, *column) : nullptr;
-  table_close(heap, NoLock);
-  return value;
+std::span<const Const*> values_in_spaced_rows(Origin origin, size_t count) {
+  const std::optional<Place> place = readable_place(origin);
+  if (!place || place->table->pages > kMaxPagesToScan ||
+      list_length(place->table->baserestrictinfo) != 1) {
+    return {};
+  }
+  const size_t step = static_cast<size_t>(std::max(place->table->tuples, 0.0)) / count + 1;
+  return read_column(*place, {}, [=](size_t number) {
+    return number % step == step / 2 && number / step < count;
+  });
 }
 
 }  // namespace rb::pg

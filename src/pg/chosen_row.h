@@ -1,6 +1,9 @@
-// Queries name a segment by its key, and segments differ in size by orders of magnitude. So the
-// planner looks at the row, as it looks at the ends of an index.
+// Queries name a segment by its key, and segments differ by orders of magnitude in size and in what
+// they hold. So the planner looks at rows, as it looks at the ends of an index, where they are
+// quick to find and the user may read all of their table.
 #pragma once
+
+#include <span>
 
 #include "pg/compat.h"
 
@@ -19,8 +22,11 @@ struct Origin {
 // The column that a scalar subquery gives, or else the expression itself.
 Origin origin_of(PlannerInfo* root, Node* expression);
 
-// The value of a column in the one row that conditions `key = constant` leave. Null unless that row
-// is quick to find, and the user may read all of its table.
+// The value of a column in the one row that conditions `key = constant` leave, or else null.
 const Const* value_in_chosen_row(Origin origin);
+
+// Its values in up to `count` rows, if the table is small and has no condition but the one that is
+// being estimated. The query then reads every row.
+std::span<const Const*> values_in_spaced_rows(Origin origin, size_t count);
 
 }  // namespace rb::pg

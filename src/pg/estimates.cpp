@@ -89,6 +89,23 @@ double with_known(const Argument& argument, Width width, Work work) {
   return result;
 }
 
+// Statistics list few of the members of large bitmaps. A guess that many rows hold some other one
+// is as often far too high, which a few rows show.
+double checked_frequency(const Argument& bitmap, Member member, Width width, double guess) {
+  constexpr size_t kRows = 8;
+  if (guess * kRows < 2) return guess;
+  double hits = guess;  // it counts as one row
+  double rows = 1;
+  for (const Const* value : values_in_spaced_rows(bitmap.origin, kRows)) {
+    if (value->constisnull) continue;
+    if (!is_worth_a_look(value->constvalue, width)) return guess;
+    hits += with_bitmap(value->constvalue, width,
+                        [=](const Bitmap& set) { return contains(set, member); });
+    ++rows;
+  }
+  return hits / rows;
+}
+
 double estimate_membership(Argument& bitmap, Argument& member, Width width) {
   if (bitmap.known) {
     return with_known(bitmap, width,
@@ -99,7 +116,10 @@ double estimate_membership(Argument& bitmap, Argument& member, Width width) {
 
   double frequency = column->typical_recurrence() + column->one_bitmap;
   if (member.known) {
-    frequency = column->frequency_of(member_from(member.known->constvalue, width));
+    const Member wanted = member_from(member.known->constvalue, width);
+    const std::optional<double> known = column->known_frequency(wanted);
+    frequency =
+        known ? *known : checked_frequency(bitmap, wanted, width, column->other_frequency());
   } else if (member.statistics.exist()) {
     frequency = std::min(frequency, column->mean_size / member.statistics.distinct_values());
   }

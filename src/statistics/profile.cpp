@@ -31,10 +31,11 @@ double other_members(const Profile& column) {
 
 }  // namespace
 
-double Profile::frequency_of(Member member) const {
+std::optional<double> Profile::known_frequency(Member member) const {
   const auto found = std::find(common.begin(), common.end(), member);
   if (found != common.end()) return frequencies[found - common.begin()];
-  return member >= extent.first && member <= extent.last ? recurrence + one_bitmap : 0;
+  if (member < extent.first || member > extent.last) return 0;
+  return {};
 }
 
 double Profile::typical_recurrence() const {
@@ -55,7 +56,7 @@ Likeness::Likeness(const Profile& column, const Bitmap& set)
     : column_(column),
       size_(static_cast<double>(cardinality(set))),
       others_(static_cast<double>(count_in_range(set, column.extent))),
-      other_frequency_(column.recurrence + column.one_bitmap) {
+      other_frequency_(column.other_frequency()) {
   if (others_ < size_) product_inside_ = 0;  // a member that no bitmap was seen to have
 
   double covered = 0;

@@ -1,6 +1,7 @@
 // What is known of a column of bitmaps, and what share of them will pass a test.
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "core/bitmap.h"
@@ -22,7 +23,9 @@ struct Profile {
   std::span<const float> sizes;  // evenly spaced quantiles of the cardinalities
   double mean_size = 0;
 
-  double frequency_of(Member member) const;
+  // Of a member that is common, or outside the extent.
+  std::optional<double> known_frequency(Member member) const;
+  double other_frequency() const { return recurrence + one_bitmap; }
 
   // The recurrence to expect of any member that is drawn from the column.
   double typical_recurrence() const;

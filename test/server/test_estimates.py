@@ -37,13 +37,18 @@ CREATE TABLE days AS
 SELECT n % 101 AS day, {rb}_build_agg((n % 4) << 28 | draw(n, 1, 100000)) AS b
 FROM generate_series(1, 400000) n GROUP BY 1;
 
+-- Each row holds all that came before: a member is in the last 30, 29, ... rows, or in none.
+CREATE TABLE history AS SELECT day, {rb}_or_agg(b) OVER (ORDER BY day) AS b FROM (
+  SELECT n % 31 AS day, {rb}_build_agg(n * 9) AS b FROM generate_series(0, 500000) n GROUP BY 1) d
+WHERE day < 30;
+
 CREATE FUNCTION segment(int) RETURNS {bitmap} STABLE STRICT LANGUAGE plpgsql
   AS 'BEGIN RETURN b FROM segments WHERE id = $1; END';
 CREATE FUNCTION spaced(first int, last int, step int) RETURNS {bitmap} IMMUTABLE
   RETURN (SELECT {rb}_build_agg(n) FROM generate_series(first, last, step) n);
 CREATE FUNCTION hashes(last int) RETURNS {bitmap} IMMUTABLE
   RETURN (SELECT {rb}_build_agg(hashint4(n)) FROM generate_series(1, last) n);
-ANALYZE users, profiles, products, segments, days;
+ANALYZE users, profiles, products, segments, days, history;
 """
 
 QUERIES = [
@@ -70,6 +75,7 @@ QUERIES = [
     "segments WHERE b && segment(61)",
     "days WHERE b && spaced(0, 19, 1)",
     "days WHERE b && spaced((2 << 28) + 5000, (2 << 28) + 5019, 1)",
+    *(f"history WHERE b @> 9 * (31 * 9001 + {day})" for day in [0, 15, 25, 28, 29, 30]),
     "users WHERE id <@ segment(0)",
     "users WHERE id <@ segment(20)",
     "users WHERE narrow <@ segment(20)",

@@ -49,8 +49,9 @@ TEST(Survey, FindsFrequenciesAndSizes) {
   EXPECT_THAT(profile.others, testing::UnorderedElementsAre(4, 5, 6, 9, 80000));
   EXPECT_THAT(profile.sizes, testing::ElementsAre(0, 2, 5));
   EXPECT_EQ(profile.mean_size, 2.5);
-  EXPECT_EQ(profile.frequency_of(9), 0.25);
-  EXPECT_EQ(profile.frequency_of(80001), 0);
+  EXPECT_EQ(profile.known_frequency(9), std::nullopt);
+  EXPECT_EQ(profile.other_frequency(), 0.25);
+  EXPECT_EQ(profile.known_frequency(80001), 0);
 }
 
 TEST(Survey, NeverOverstatesAFrequencyAndGivesSharesFromZeroToOne) {
@@ -65,7 +66,7 @@ TEST(Survey, NeverOverstatesAFrequencyAndGivesSharesFromZeroToOne) {
     for (const Member member : profile.common) {
       const auto holders = std::ranges::count_if(
           sets, [=](const Set& set) { return std::ranges::binary_search(set, member); });
-      EXPECT_LE(profile.frequency_of(member) * sets.size(), holders + 1e-6);
+      EXPECT_LE(profile.known_frequency(member).value_or(1) * sets.size(), holders + 1e-6);
     }
     const Stored other(random_set(random, width), width);
     for (const Likeness& likeness : {Likeness(profile, other), Likeness(profile, column[0]),
