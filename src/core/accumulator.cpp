@@ -206,7 +206,9 @@ Blob Accumulator::result() {
   }
   sort(keys.span());
 
-  const auto write = [&](auto& out) {
+  const ResultSize size{.expected = slot_bytes + 10 * loose_.size() + 32,
+                        .most = slot_bytes + loose_.most_bytes()};
+  const Blob set = build_within_limit(width(), size, [&](auto& out) {
     alignas(64) static ContainerBuffer room;
     size_t written = 0;
     for (const Key key : keys) {
@@ -214,12 +216,9 @@ Blob Accumulator::result() {
       out.append(key, smallest(slot_for(key)->settle(op_), room));
     }
     loose_.write(out, written, kEndKey);
-  };
-  dry_run(width(), slot_bytes + loose_.most_bytes(), write);
-  Writer writer(width(), slot_bytes + 10 * loose_.size() + 32);
-  write(writer);
+  });
   keys.release();
-  return writer.finish();
+  return set;
 }
 
 void Accumulator::release() {

@@ -63,20 +63,17 @@ Container combine(Op op, const FewPair& few, ContainerBuffer& out) {
 
 // These two stay out of line, so that a pair of few members does not pay for their frames.
 [[gnu::noinline]] Blob combine_by_cursors(Op op, const Bitmap& left, const Bitmap& right) {
-  dry_run(left.width, most_bytes_from(left.source.size() + right.source.size()), [&](Measure& out) {
+  const size_t left_size = left.source.size();
+  const size_t right_size = right.source.size();
+  const bool like_left = op == Op::AndNot || (left_size >= right_size) == keeps_right(op);
+  const ResultSize size{.expected = rounded_size(expected_size(op, left_size, right_size)),
+                        .most = most_bytes_from(left_size + right_size)};
+  return build_within_limit(left.width, size, [&](auto& out) {
     Cursor left_cursor(left);
     Cursor right_cursor(right);
-    merge(op, left_cursor, right_cursor, Builder<Measure>{op, out});
+    out.expect_directory_of(like_left ? left_cursor : right_cursor);
+    merge(op, left_cursor, right_cursor, Builder{op, out});
   });
-  Cursor left_cursor(left);
-  Cursor right_cursor(right);
-  const size_t size = expected_size(op, left.source.size(), right.source.size());
-  Writer writer(left.width, rounded_size(size));
-  const bool left_is_larger = left.source.size() >= right.source.size();
-  const bool like_left = op == Op::AndNot || left_is_larger == keeps_right(op);
-  writer.expect_directory_of(like_left ? left_cursor : right_cursor);
-  merge(op, left_cursor, right_cursor, Builder<Writer>{op, writer});
-  return writer.finish();
 }
 
 [[gnu::noinline]] bool intersects_by_cursors(const Bitmap& left, const Bitmap& right) {

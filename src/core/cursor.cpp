@@ -74,8 +74,8 @@ void Cursor::open_wide_bucket(size_t at) {
 // From one lone member to the next, where no address has to wait for a load. Now and then it
 // declines, so that the usual way looks for interrupts, or finds the end.
 inline bool Cursor::step_to_lone_bucket() {
-  if (buckets_left_ % 256 == 0 || directory_.size != kLoneDirectorySize || directory_.run_flags ||
-      directory_.descriptors[0].extra != 0) {
+  if (buckets_left_ % 256 == 0 || directory_.size != sizeof(LoneDirectory) ||
+      directory_.run_flags || directory_.descriptors[0].extra != 0) {
     return false;
   }
   const size_t at = bucket_start_ + kLoneBucketSize + sizeof(BucketHigh);
@@ -113,11 +113,6 @@ void Cursor::open_next_bucket() {
   key_ = kEndKey;
 }
 
-size_t Cursor::end_of(uint32_t index) const {
-  if (index + 1 < directory_.count) return start_of(index + 1);
-  return start_of(index) + stored_size(bitmap_.source, start_of(index), directory_, index);
-}
-
 Kind Cursor::kind() const {
   if (directory_.is_runs(index_)) return Kind::Runs;
   return kind_without_runs(cardinality());
@@ -148,6 +143,9 @@ void Cursor::seek_forward(Key key) {
     key_ = kEndKey;
     return;
   }
+  // The next container is the likeliest, and takes no search.
+  next();
+  if (key_ >= key) return;
   if (key - bucket_key_ >= kContainerSpan && !bitmap_.buckets.empty()) {
     const auto rest = bitmap_.buckets.last(buckets_left_);
     const size_t passed = count_leading(rest, [=](BucketMark at) { return at.high < key >> 16; });

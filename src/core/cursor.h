@@ -8,6 +8,18 @@
 
 namespace rb {
 
+// Neighbouring containers of one bucket, unread.
+struct Stretch {
+  Key first_key;
+  const Directory& directory;
+  uint32_t begin;  // in the directory
+  uint32_t end;
+  size_t offset;  // in the source
+  size_t size;
+
+  uint32_t count() const { return end - begin; }
+};
+
 class Cursor {
  public:
   explicit Cursor(const Bitmap& bitmap);
@@ -26,6 +38,8 @@ class Cursor {
   Key key() const { return key_; }
   uint32_t cardinality() const { return directory_.descriptors[index_].cardinality(); }
   Kind kind() const;
+  const Source& source() const { return bitmap_.source; }
+  uint32_t directory_size() const { return directory_.size; }
 
   // Valid until the cursor moves.
   Container container() const {
@@ -44,16 +58,28 @@ class Cursor {
   // The same, and returns how many members it passed. It reads only directories.
   uint64_t count_until(Key key);
 
+  // The same, and shows `visit` each Stretch that it passes.
+  template <class Visit>
+  void pass_until(Key key, Visit visit) {
+    while (key_ < key) {
+      const uint32_t end = index_of(key);
+      const size_t offset = start_of(index_);
+      visit(Stretch{key_, directory_, index_, end, offset, end_of(end - 1) - offset});
+      move_to(end);
+    }
+  }
+
   // Moves on to the last container, from one that is not past it.
   void seek_last();
 
  private:
-  friend class Measure;
-  friend class Writer;
   friend Buffer<BucketMark> prepare(Bitmap& bitmap);
 
   size_t start_of(uint32_t index) const { return bucket_start_ + directory_.offsets[index]; }
-  size_t end_of(uint32_t index) const;
+  size_t end_of(uint32_t index) const {
+    if (index + 1 < directory_.count) return start_of(index + 1);
+    return start_of(index) + stored_size(bitmap_.source, start_of(index), directory_, index);
+  }
 
   void move_to(uint32_t index) {
     if (index >= directory_.count) [[unlikely]] {

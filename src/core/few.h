@@ -17,21 +17,20 @@ struct Few {
 
 // False for any other shape. Only the directory is checked.
 [[gnu::always_inline]] inline Few peek_few(const Bitmap& bitmap) {
-  constexpr DirectoryLayout kLayout{1, false};
   const size_t prefix = first_bucket_at(bitmap.width);
+  const size_t head = prefix + sizeof(LoneDirectory);
   const Bytes bytes = bitmap.source.at_hand();
-  if (bytes.size() < prefix + kLayout.size()) return {};
+  if (bytes.size() < head) return {};
 
   const uint8_t* bucket = bytes.data() + prefix;
-  const auto descriptor = *reinterpret_cast<const Descriptor*>(bucket + kLayout.descriptors());
-  const Values values{reinterpret_cast<const Low*>(bucket + kLayout.size()),
-                      descriptor.cardinality()};
-  if (load<uint64_t>(bucket) != (kCookieWithoutRuns | uint64_t{kLayout.count} << 32) ||
-      load<uint32_t>(bucket + kLayout.offsets()) != kLayout.size() ||
-      bytes.size() != prefix + kLayout.size() + values.size_bytes() || values.size() > kMaxFew) {
+  const auto& directory = *reinterpret_cast<const LoneDirectory*>(bucket);
+  const Values values{reinterpret_cast<const Low*>(bytes.data() + head),
+                      directory.descriptor.cardinality()};
+  if (!directory.is_sound() || bytes.size() != head + values.size_bytes() ||
+      values.size() > kMaxFew) {
     return {};
   }
-  Key key = descriptor.key;
+  Key key = directory.descriptor.key;
   if (prefix != 0) {
     if (load<BucketCount>(bytes.data()) != 1) return {};
     key |= Key{load<BucketHigh>(bucket - sizeof(BucketHigh))} << 16;

@@ -18,39 +18,51 @@ struct Node {
   Node* right;
   Op op;
   ContainerBuffer* room;
+  Key key;  // the first that may have members
 
-  // The first key from `key` on that may have members. It reads no container.
-  Key seek(Key key) const {
-    if (cursor) {
-      cursor->seek(key);
-      return cursor->key();
-    }
-    if (keeps_right(op)) return std::min(left->seek(key), right->seek(key));
-    key = left->seek(key);
+  // Moves on to the first such key from `from` on. It reads no container.
+  Key seek(Key from) {
+    if (from <= key) return key;
+    if (!cursor) return align(from);
+    cursor->seek(from);
+    return key = cursor->key();
+  }
+
+  Key align(Key from) {
+    key = left->seek(from);
+    if (keeps_right(op)) key = std::min(key, right->seek(from));
     if (op == Op::And) {
       for (Key other = 0; (other = right->seek(key)) != key;) key = left->seek(other);
     }
     return key;
   }
 
-  Container container(Key key) const {
-    if (cursor) return seek(key) == key ? cursor->container() : Container{};
-    const auto [first, second] = sides(key);
+  // The operand that the node equals from its key on, if any. Lowers `end` to where that stops.
+  Cursor* sole_operand(Key& end) const {
+    if (cursor) return cursor;
+    if (left->key == right->seek(key)) return nullptr;
+    end = std::min(end, std::max(left->key, right->key));
+    return (left->key == key ? left : right)->sole_operand(end);
+  }
+
+  Container container_at(Key wanted) {
+    if (seek(wanted) != wanted) return {};
+    if (cursor) return cursor->container();
+    const auto [first, second] = sides();
     if (second.empty()) return keeps_left(op) ? first : second;
     return first.empty() ? second : combine(op, first, second, *room);
   }
 
-  uint32_t cardinality(Key key) const {
-    const auto [first, second] = sides(key);
+  uint32_t cardinality() const {
+    const auto [first, second] = sides();
     return result_count(op, first.cardinality, second.cardinality, count_common(first, second));
   }
 
   // Leaves a side unread where the other makes it moot.
-  std::pair<Container, Container> sides(Key key) const {
-    if (op == Op::And && right->seek(key) != key) return {};
-    const Container first = left->container(key);
+  std::pair<Container, Container> sides() const {
+    const Container first = left->container_at(key);
     if (first.empty() && !keeps_right(op)) return {};
-    return {first, right->container(key)};
+    return {first, right->container_at(key)};
   }
 };
 
@@ -61,9 +73,10 @@ void check(const Formula& formula) {
               .hint = "Write it in postfix, with a letter for each operand in turn: ab&c|."});
 }
 
-// Calls `visit(root, key)` for each key that the result may have.
-template <class Visit>
-void walk(const Formula& formula, Visit visit) {
+// `alone(cursor, end)` takes the containers below `end` where one operand makes up the result, and
+// `mixed(root)` each other key that it may have.
+template <class Alone, class Mixed>
+void walk(const Formula& formula, Alone alone, Mixed mixed) {
   alignas(64) static ContainerBuffer rooms[kMaxFormulaOperands - 1];
   std::optional<Cursor> cursors[kMaxFormulaOperands];
   Node nodes[2 * kMaxFormulaOperands - 1];
@@ -73,21 +86,29 @@ void walk(const Formula& formula, Visit visit) {
   size_t depth = 0;
   for (Node* node = nodes; const char symbol : formula.program) {
     if (symbol == static_cast<char>('a' + opened)) {
-      *node = {&cursors[opened].emplace(*formula.operands[opened]), {}, {}, {}, {}};
+      Cursor& cursor = cursors[opened].emplace(*formula.operands[opened]);
+      *node = {&cursor, {}, {}, {}, {}, cursor.key()};
       ++opened;
     } else {
       const auto op = static_cast<Op>(kOpSymbols.find(symbol));
       depth -= 2;
-      *node = {{}, stack[depth], stack[depth + 1], op, &rooms[node - nodes - opened]};
+      *node = {{}, stack[depth], stack[depth + 1], op, &rooms[node - nodes - opened], {}};
+      node->align(0);
     }
     stack[depth++] = node++;
   }
 
-  const Node& root = nodes[formula.program.size() - 1];
-  size_t visited = 0;
-  for (Key key = root.seek(0); key != kEndKey; key = root.seek(key + 1)) {
-    if (++visited % 64 == 0) host::check_interrupts();
-    visit(root, key);
+  Node& root = nodes[formula.program.size() - 1];
+  for (size_t steps = 1; root.key != kEndKey; ++steps) {
+    if (steps % 64 == 0) host::check_interrupts();
+    Key end = kEndKey;
+    if (Cursor* cursor = root.sole_operand(end)) {
+      alone(*cursor, end);
+    } else {
+      mixed(root);
+      end = root.key + 1;
+    }
+    root.seek(end);
   }
 }
 
@@ -111,22 +132,23 @@ bool is_formula(std::string_view program, size_t operands) {
 
 Blob evaluate(const Formula& formula) {
   check(formula);
-  size_t expected_size = 0;
-  for (const Bitmap* operand : formula.operands) expected_size += operand->source.size();
-  const auto write = [&](auto& out) {
-    walk(formula, [&](const Node& root, Key key) { out.append(key, root.container(key)); });
-  };
+  size_t size = 0;
+  for (const Bitmap* operand : formula.operands) size += operand->source.size();
   const Width width = formula.operands[0]->width;
-  dry_run(width, most_bytes_from(expected_size), write);
-  Writer writer(width, expected_size);
-  write(writer);
-  return writer.finish();
+  return build_within_limit(
+      width, {.expected = size, .most = most_bytes_from(size)}, [&](auto& out) {
+        walk(
+            formula, [&](Cursor& cursor, Key end) { out.append_until(cursor, end); },
+            [&](Node& root) { out.append(root.key, root.container_at(root.key)); });
+      });
 }
 
 uint64_t count(const Formula& formula) {
   check(formula);
   uint64_t total = 0;
-  walk(formula, [&](const Node& root, Key key) { total += root.cardinality(key); });
+  walk(
+      formula, [&](Cursor& cursor, Key end) { total += cursor.count_until(end); },
+      [&](const Node& root) { total += root.cardinality(); });
   return total;
 }
 

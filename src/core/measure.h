@@ -3,7 +3,7 @@
 
 #include <utility>
 
-#include "core/cursor.h"
+#include "core/writer.h"
 
 namespace rb {
 
@@ -12,6 +12,8 @@ class Measure {
  public:
   explicit Measure(Width width) : width_(width) {}
 
+  void expect_directory_of(const Cursor& /*cursor*/) {}
+
   void append(Key key, Container container) {
     if (container.empty()) return;
     const bool runs = container.kind == Kind::Runs;
@@ -19,14 +21,13 @@ class Measure {
   }
 
   void append_until(Cursor& cursor, Key end) {
-    while (cursor.key() < end) {
-      const uint32_t first = cursor.index_;
-      const uint32_t stop = cursor.index_of(end);
+    cursor.pass_until(end, [&](const Stretch& stretch) {
       bool runs = false;
-      for (uint32_t i = first; i < stop && !runs; ++i) runs = cursor.directory_.is_runs(i);
-      add(cursor.key(), stop - first, cursor.end_of(stop - 1) - cursor.start_of(first), runs);
-      cursor.move_to(stop);
-    }
+      for (uint32_t i = stretch.begin; i < stretch.end && !runs; ++i) {
+        runs = stretch.directory.is_runs(i);
+      }
+      add(stretch.first_key, stretch.count(), stretch.size, runs);
+    });
   }
 
   // Once there is a container.
@@ -53,13 +54,21 @@ class Measure {
   uint32_t steps_ = 0;
 };
 
-// Has `write(measure)` go through the result, if `most_bytes` say that it may be too large.
+struct ResultSize {
+  size_t expected;
+  uint64_t most;
+};
+
+// The bitmap that `write(writer)` makes. If it may be too large, `write(measure)` comes first.
 template <class Write>
-void dry_run(Width width, uint64_t most_bytes, Write write) {
-  if (most_bytes <= Blob::kMaxSize) [[likely]]
-    return;
-  Measure measure(width);
-  write(measure);
+Blob build_within_limit(Width width, ResultSize size, Write write) {
+  if (size.most > Blob::kMaxSize) [[unlikely]] {
+    Measure measure(width);
+    write(measure);
+  }
+  Writer writer(width, size.expected);
+  write(writer);
+  return writer.finish();
 }
 
 // No operation makes more of its operands' bytes than this: an array may turn into as many runs.

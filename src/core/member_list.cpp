@@ -159,11 +159,11 @@ template size_t MemberList::write(Measure& writer, size_t from, Key end);
 
 Blob MemberList::build() {
   settle(Op::Or);
-  dry_run(width_, most_bytes(), [&](Measure& out) { write(out, 0, kEndKey); });
-  Writer writer(width_, 2 * size() + 8 * std::min<size_t>(size(), 1024) + 20);
-  write(writer, 0, kEndKey);
+  const size_t expected = 2 * size() + 8 * std::min<size_t>(size(), 1024) + 20;
+  const Blob set = build_within_limit(width_, {.expected = expected, .most = most_bytes()},
+                                      [&](auto& out) { write(out, 0, kEndKey); });
   release();
-  return writer.finish();
+  return set;
 }
 
 }  // namespace rb

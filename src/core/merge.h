@@ -30,6 +30,8 @@ alignas(64) inline ContainerBuffer merge_room;
 // The sink that builds the result, in a Writer or a Measure.
 template <class Out>
 struct Builder {
+  Builder(Op operation, Out& out) : op(operation), writer(out) {}
+
   Op op;
   Out& writer;
 

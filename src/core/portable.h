@@ -92,17 +92,31 @@ inline Problem read_directory(const Source& source, size_t at, Directory& direct
   return nullptr;
 }
 
+// The directory of a bucket that has one container, not of runs.
+struct LoneDirectory {
+  Unaligned<uint64_t> cookie_and_count;
+  Descriptor descriptor;
+  Unaligned<uint32_t> offset;
+
+  static constexpr uint64_t kCookieAndCount = kCookieWithoutRuns | uint64_t{1} << 32;
+
+  static LoneDirectory of(Descriptor descriptor) {
+    return {kCookieAndCount, descriptor, sizeof(LoneDirectory)};
+  }
+  bool is_sound() const {
+    return cookie_and_count == kCookieAndCount && offset == sizeof(LoneDirectory);
+  }
+};
+static_assert(sizeof(LoneDirectory) == DirectoryLayout{1, false}.size());
+
 // Scattered 64-bit ids make a bucket of each member, and those are recognized at a glance.
-constexpr uint32_t kLoneDirectorySize = DirectoryLayout{1, false}.size();
-constexpr uint32_t kLoneBucketSize = kLoneDirectorySize + sizeof(Low);
+constexpr uint32_t kLoneBucketSize = sizeof(LoneDirectory) + sizeof(Low);
 
 // The descriptor, if the bucket at `at` is such a one. Valid until the next read.
 inline const Descriptor* lone_descriptor(const Source& source, size_t at) {
   if (!source.holds(at, kLoneBucketSize)) return nullptr;
-  const uint8_t* bucket = source.read(at, kLoneDirectorySize);
-  const bool lone = load<uint64_t>(bucket) == (kCookieWithoutRuns | uint64_t{1} << 32) &&
-                    load<uint64_t>(bucket + 8) >> 16 == kLoneDirectorySize << 16;  // count, offset
-  return lone ? reinterpret_cast<const Descriptor*>(bucket + 8) : nullptr;
+  const auto* lone = reinterpret_cast<const LoneDirectory*>(source.read(at, sizeof(LoneDirectory)));
+  return lone->is_sound() && lone->descriptor.extra == 0 ? &lone->descriptor : nullptr;
 }
 
 // How many bytes the container at `at` takes.

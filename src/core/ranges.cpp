@@ -58,18 +58,14 @@ Blob combine(Op op, const Bitmap& bitmap, Range range) {
   }
   const uint64_t added = least_bytes_added(op, bitmap, range);
   Blob::require_fit(added + added / 128);  // and the run flags
-  dry_run(bitmap.width, most_bytes_from(bitmap.source.size() + added), [&](Measure& out) {
+  const ResultSize size{.expected = rounded_size(bitmap.source.size() + added + 32),
+                        .most = most_bytes_from(bitmap.source.size() + added)};
+  return build_within_limit(bitmap.width, size, [&](auto& out) {
     Cursor cursor(bitmap);
     RangeCursor range_cursor(range);
-    merge(op, cursor, range_cursor, Builder<Measure>{op, out});
+    if (keeps_left(op)) out.expect_directory_of(cursor);
+    merge(op, cursor, range_cursor, Builder{op, out});
   });
-
-  Cursor cursor(bitmap);
-  RangeCursor range_cursor(range);
-  Writer writer(bitmap.width, rounded_size(bitmap.source.size() + added + 32));
-  if (keeps_left(op)) writer.expect_directory_of(cursor);
-  merge(op, cursor, range_cursor, Builder<Writer>{op, writer});
-  return writer.finish();
 }
 
 Blob select(const Bitmap& bitmap, Range range, Page page) {

@@ -59,11 +59,9 @@ void write_shifted(const Bitmap& bitmap, Distance distance, Out& writer) {
 }  // namespace
 
 Blob shift(const Bitmap& bitmap, Distance distance) {
-  dry_run(bitmap.width, most_bytes_from(bitmap.source.size()),
-          [&](Measure& out) { write_shifted(bitmap, distance, out); });
-  Writer writer(bitmap.width, bitmap.source.size());
-  write_shifted(bitmap, distance, writer);
-  return writer.finish();
+  const size_t size = bitmap.source.size();
+  return build_within_limit(bitmap.width, {.expected = size, .most = most_bytes_from(size)},
+                            [&](auto& out) { write_shifted(bitmap, distance, out); });
 }
 
 Blob copy_of(const Bitmap& bitmap) {

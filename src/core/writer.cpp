@@ -21,29 +21,24 @@ Writer::Writer(Width width, size_t expected_size)
 
 void Writer::expect_directory_of(const Cursor& cursor) {
   if (cursor.done()) return;
-  room_ = cursor.directory_.size + (width_ == Width::Bits64 ? sizeof(BucketHigh) : 0);
+  room_ = cursor.directory_size() + (width_ == Width::Bits64 ? sizeof(BucketHigh) : 0);
   out_.extend(room_);
   bucket_start_ = out_.size();
 }
 
 void Writer::append_until(Cursor& cursor, Key end) {
-  while (cursor.key() < end) {
-    enter_bucket_of(cursor.key());
-    const Directory& directory = cursor.directory_;
-    const uint32_t first = cursor.index_;
-    const uint32_t stop = cursor.index_of(end);
-    const uint32_t rebase = out_.size() - bucket_start_ - directory.offsets[first];
+  cursor.pass_until(end, [&](const Stretch& stretch) {
+    enter_bucket_of(stretch.first_key);
+    const Directory& directory = stretch.directory;
+    const uint32_t rebase = out_.size() - bucket_start_ - directory.offsets[stretch.begin];
 
-    Entry* entry = entries_.extend(stop - first);
-    for (uint32_t i = first; i < stop; ++i) {
+    Entry* entry = entries_.extend(stretch.count());
+    for (uint32_t i = stretch.begin; i < stretch.end; ++i) {
       *entry++ = {directory.descriptors[i], directory.offsets[i] + rebase, directory.is_runs(i)};
       with_runs_ |= directory.is_runs(i);
     }
-    const size_t from = cursor.start_of(first);
-    const size_t size = cursor.end_of(stop - 1) - from;
-    cursor.bitmap_.source.copy(from, size, out_.extend(size));
-    cursor.move_to(stop);
-  }
+    cursor.source().copy(stretch.offset, stretch.size, out_.extend(stretch.size));
+  });
 }
 
 void Writer::close_bucket() {
@@ -100,18 +95,16 @@ Blob bitmap_of(Key key, Container container, Width width) {
     blob.put(empty_bytes(width));
     return blob;
   }
-  constexpr DirectoryLayout kLayout{1, false};
-  const size_t size = first_bucket_at(width) + kLayout.size() + container.size();
+  const size_t size = first_bucket_at(width) + sizeof(LoneDirectory) + container.size();
   Blob blob(size);
   uint8_t* bucket = blob.extend(size) + first_bucket_at(width);
   if (width == Width::Bits64) {
     store<BucketCount>(blob.data(), 1);
     store<BucketHigh>(bucket - sizeof(BucketHigh), key >> 16);
   }
-  store(bucket, kCookieWithoutRuns | uint64_t{kLayout.count} << 32);
-  store<uint32_t>(bucket + kLayout.descriptors(), low_of(key) | (container.cardinality - 1) << 16);
-  store(bucket + kLayout.offsets(), kLayout.size());
-  copy_container(bucket + kLayout.size(), container);
+  *reinterpret_cast<LoneDirectory*>(bucket) =
+      LoneDirectory::of({low_of(key), static_cast<uint16_t>(container.cardinality - 1)});
+  copy_container(bucket + sizeof(LoneDirectory), container);
   return blob;
 }
 

@@ -89,8 +89,6 @@ inline Blob singleton(Member member, Width width) {
   return bitmap_of(key_of(member), Container::array({&value, 1}), width);
 }
 
-constexpr size_t singleton_size(Width width) {
-  return first_bucket_at(width) + DirectoryLayout{1, false}.size() + sizeof(Low);
-}
+constexpr size_t singleton_size(Width width) { return first_bucket_at(width) + kLoneBucketSize; }
 
 }  // namespace rb

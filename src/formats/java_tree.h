@@ -19,4 +19,7 @@ namespace rb::formats {
 std::optional<TypedBitmap> read_java_tree(Reader& in, IntegerType type);
 Blob write_java_tree(const Bitmap& bitmap, IntegerType);
 
+// Of what that writes, from the directories alone.
+uint64_t java_tree_size(const Bitmap& bitmap);
+
 }  // namespace rb::formats

@@ -138,18 +138,16 @@ Blob Counts::build(size_t first_digit, size_t end_digit, Compute compute) const 
   }
   sort(keys.span());
 
-  const auto write = [&](auto& out) {
+  const uint64_t most = std::min(most_bytes_from(bytes_added_), keys.size() * kMostBytesForKey);
+  const Blob set = build_within_limit(width_, {.expected = 0, .most = most}, [&](auto& out) {
     for (Key previous = kEndKey; const Key key : keys) {
       host::check_interrupts();
       if (key != previous) out.append(key, compute(key));
       previous = key;
     }
-  };
-  dry_run(width_, std::min(most_bytes_from(bytes_added_), keys.size() * kMostBytesForKey), write);
-  Writer writer(width_);
-  write(writer);
+  });
   keys.release();
-  return writer.finish();
+  return set;
 }
 
 Blob Counts::digit(size_t digit) const {

@@ -4,6 +4,7 @@
 #include "core/algebra.h"
 #include "core/formula.h"
 #include "core/transform.h"
+#include "formats/java_tree.h"
 #include "unit/expect.h"
 #include "unit/stored.h"
 
@@ -65,6 +66,22 @@ TEST(DryRun, RefusesWhatOperationsWouldMake) {
     const Bitmap both[] = {low.bitmap(), high.bitmap()};
     const Bitmap* const operands[] = {&both[0], &both[1], &empty.bitmap()};
     evaluate({"ab|c-", operands});
+  });
+}
+
+TEST(DryRun, RefusesAJavaTree) {
+  Vast vast(0, 4);
+  expect_refused([&] { formats::write_java_tree(vast.bitmap(), {}); });
+}
+
+TEST(DryRun, CountsExactlyWhatAJavaTreeTakes) {
+  for_each_seed(200, [](Random& random, Width width) {
+    Set members = random_set(random, width);
+    // Forks at every byte of the key, into nodes of every type.
+    const Member mask = (random.bits() >> random.below(40)) & max_member(width);
+    for (size_t left = random.size(3000); left > 0; --left) members.push_back(random.bits() & mask);
+    const Stored stored = Stored::any(random, to_set(members), width);
+    EXPECT_EQ(formats::java_tree_size(stored), formats::write_java_tree(stored, {}).size());
   });
 }
 
