@@ -12,7 +12,8 @@ namespace {
 
 Problem check_runs(Runs runs) {
   if (runs.empty()) return "A run container has no runs.";
-  if (!kernels->are_apart(runs)) return "The runs of a container touch or are out of order.";
+  if (runs.size() > 1 && !kernels->are_apart(runs))
+    return "The runs of a container touch or are out of order.";
   if (runs.back().last() >= kContainerSpan) return "A run goes past the end of its container.";
   return nullptr;
 }
@@ -58,7 +59,9 @@ Problem check_container(Container container) {
   return "A container does not hold the number of members that the header states.";
 }
 
-uint32_t count_values(Runs runs) { return kernels->count_run_values(runs); }
+uint32_t count_values(Runs runs) {
+  return runs.size() == 1 ? runs[0].extra + 1U : kernels->count_run_values(runs);
+}
 
 bool contains(Container container, uint16_t value) {
   if (container.kind == Kind::Bitset) return (container.words()[value / 64] >> (value % 64)) & 1;
