@@ -7,8 +7,8 @@ namespace rb {
 
 namespace {
 
-// Past this size the allocator grows a block by remapping it, so a guess gains nothing.
-constexpr size_t kMaxGuess = size_t{30} << 20;
+// A guess may be far too high, and past this size growing a block costs little beside filling it.
+constexpr size_t kMaxGuess = size_t{256} << 20;
 
 }  // namespace
 

@@ -78,7 +78,9 @@ class Writer {
 // allocator for the same block. It keeps free memory up to twice its largest block, which must
 // cover the old value, the new and a copy, or else their pages are given back and faulted in again.
 constexpr size_t rounded_size(size_t size) {
-  return size < (size_t{4} << 20) ? size : std::bit_ceil(size + size / 2);
+  constexpr size_t kLargestKept = size_t{30} << 20;
+  if (size < (size_t{4} << 20) || size > kLargestKept) return size;
+  return std::min(std::bit_ceil(size + size / 2), kLargestKept);
 }
 
 // The set of one container, without a writer's overhead.

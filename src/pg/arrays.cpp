@@ -31,7 +31,7 @@ Datum to_array_of(const Bitmap& bitmap) {
                     prefix(bitmap.width)));
   }
   const size_t size = kOverhead + count * sizeof(T);
-  auto* array = static_cast<ArrayType*>(std::memset(palloc(size), 0, kOverhead));
+  auto* array = static_cast<ArrayType*>(std::memset(host::allocate(size), 0, kOverhead));
   SET_VARSIZE(array, size);
   array->ndim = 1;
   array->elemtype = kType;

@@ -33,11 +33,22 @@ const List* arguments_of(const Node* call) {
 
 alignas(64) uint8_t Call::windows[kMaxOperands][Source::kWindowSize];
 
-// An address says nothing about the value there, unless it is that of a constant in the plan.
-void Call::prepare_if_constant(int number, Bitmap& bitmap) const {
-  constexpr int kUsesBeforePreparing = 16;
-  if (number > 1 || !is_constant(fcinfo, number)) return;
+void Call::expect_more(int number, Bitmap& bitmap) const {
+  // An address says nothing about the value there, unless it is that of a constant in the plan.
+  if (number <= 1 && is_constant(fcinfo, number)) {
+    prepare_constant(number, bitmap);
+  } else {
+    read_ahead(bitmap.source);
+  }
+}
 
+void Call::read_ahead(const Source& source) const {
+  static ReadAhead by_operand[kMaxOperands];
+  if (source.in_memory()) by_operand[open_count_ - 1].expect_more_like(source.at_hand());
+}
+
+[[gnu::noinline]] void Call::prepare_constant(int number, Bitmap& bitmap) const {
+  constexpr int kUsesBeforePreparing = 16;
   FmgrInfo* site = fcinfo->flinfo;
   if (!site->fn_extra) site->fn_extra = create<Constants>(site->fn_mcxt);
   auto& constants = *static_cast<Constants*>(site->fn_extra);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pg/operand.h"
+#include "pg/read_ahead.h"
 
 extern "C" {
 #include <catalog/pg_type_d.h>
@@ -36,12 +37,15 @@ class Call {
   const Bitmap& bitmap(int number) { return bitmap(number, width); }
   const Bitmap& bitmap(int number, Width its_width) {
     Bitmap& opened = open(number, its_width, Operand::Lifetime::Call);
-    if (opened.source.size() >= kMinSizeToPrepare && !opened.verified) {
-      prepare_if_constant(number, opened);
-    }
+    if (opened.source.size() >= ReadAhead::kMinSize && !opened.verified)
+      expect_more(number, opened);
     return opened;
   }
-  const Source& bytes(int number) { return open(number, width, Operand::Lifetime::Own).source; }
+  const Source& bytes(int number) {
+    const Source& source = open(number, width, Operand::Lifetime::Own).source;
+    if (source.size() >= ReadAhead::kMinSize) read_ahead(source);
+    return source;
+  }
 
   Datum datum(int number) const { return PG_GETARG_DATUM(number); }
   template <class T>
@@ -74,7 +78,6 @@ class Call {
   const Width width;
 
  private:
-  static constexpr size_t kMinSizeToPrepare = 256;
   static constexpr int kMaxOperands = 8;
 
   Bitmap& open(int number, Width its_width, Operand::Lifetime lifetime) {
@@ -85,7 +88,10 @@ class Call {
     return operand->bitmap();
   }
 
-  void prepare_if_constant(int number, Bitmap& bitmap) const;
+  // The next call will have this value again, or that of the next row.
+  void expect_more(int number, Bitmap& bitmap) const;
+  void read_ahead(const Source& source) const;
+  void prepare_constant(int number, Bitmap& bitmap) const;
 
   // Allocating these afresh would cost page faults in every call.
   alignas(64) static uint8_t windows[kMaxOperands][Source::kWindowSize];

@@ -1,6 +1,7 @@
 // The server's side of core/host.h. Memory comes from the current context.
 #include "core/host.h"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "core/bytes.h"
@@ -26,16 +27,34 @@ int sqlstate(Fault fault) {
   return ERRCODE_INTERNAL_ERROR;
 }
 
+// malloc maps a block of this size anew each time, and to fault it in by small pages takes four
+// times as long as to fill it. The advice covers all of the mapping, which ends past malloc's size
+// word: one in two parts could not be moved.
+void* in_huge_pages(void* block, size_t size) {
+  if (size >= size_t{32} << 20) [[unlikely]] {
+    const size_t into_page = reinterpret_cast<uintptr_t>(block) % getpagesize();
+    madvise(static_cast<char*>(block) - into_page, into_page + size + sizeof(size_t),
+            MADV_HUGEPAGE);
+  }
+  return block;
+}
+
+void* allocate_in(MemoryContext context, size_t size) {
+  return in_huge_pages(MemoryContextAllocHuge(context, size), size);
+}
+
 }  // namespace
 
-void* allocate(size_t size) { return MemoryContextAllocHuge(CurrentMemoryContext, size); }
+void* allocate(size_t size) { return allocate_in(CurrentMemoryContext, size); }
 
 // A large block mostly lies above the program break, in a mapping of its own that malloc can move.
 // One from its heap it would copy, which cannot be cancelled.
 void* reallocate(void* block, size_t used, size_t size) {
   constexpr size_t kMaxToCopyAtOnce = size_t{16} << 20;
-  if (size <= kMaxToCopyAtOnce || block > sbrk(0)) return repalloc_huge(block, size);
-  auto* moved = static_cast<uint8_t*>(MemoryContextAllocHuge(GetMemoryChunkContext(block), size));
+  if (size <= kMaxToCopyAtOnce || block > sbrk(0)) {
+    return in_huge_pages(repalloc_huge(block, size), size);
+  }
+  auto* moved = static_cast<uint8_t*>(allocate_in(GetMemoryChunkContext(block), size));
   move_bytes(moved, static_cast<uint8_t*>(block), used);
   pfree(block);
   return moved;

@@ -30,7 +30,7 @@ bool can_read_parts(varlena* value) {
 
 Bytes read_whole(varlena* value) {
   if (!can_read_parts(value)) return Operand::bytes_of(detoast_attr(value));
-  const std::span bytes{static_cast<uint8_t*>(palloc(size_of(value))), size_of(value)};
+  const std::span bytes{static_cast<uint8_t*>(host::allocate(size_of(value))), size_of(value)};
   in_batches(bytes.size(), [=](size_t begin, size_t end) {
     read_toast(value, begin, bytes.subspan(begin, end - begin));
   });

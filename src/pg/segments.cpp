@@ -50,7 +50,7 @@ class LabelledRows {
         DatumGetPointer(make_row<2>(type_, {label, PointerGetDatum(members.block())}));
     const size_t head = VARSIZE(stub) - kStub;
     const size_t size = VARSIZE(DatumGetPointer(to_datum(members)));
-    auto* row = static_cast<uint8_t*>(std::memcpy(palloc(head + size), stub, head));
+    auto* row = static_cast<uint8_t*>(std::memcpy(host::allocate(head + size), stub, head));
     move_bytes(row + head, members.block(), size);
     SET_VARSIZE(row, head + size);
     return PointerGetDatum(row);
