@@ -38,7 +38,15 @@ class Accumulator {
 
   // Prefetches the place where the next member goes.
   void prefetch() {
-    loose_.visit([](auto& members) { rb::prefetch(members.end()); });
+    loose_.visit(
+        [&](auto& members) { rb::prefetch(whole_ ? static_cast<void*>(whole_) : members.end()); });
+  }
+
+  // After that, the first bytes that a result reads.
+  void prefetch_result() {
+    loose_.visit([&](auto& members) {
+      rb::prefetch(whole_ ? static_cast<void*>(whole_->data()) : members.data());
+    });
   }
 
   void add(const Bitmap& bitmap);

@@ -17,7 +17,7 @@ struct Sum : Accumulator {
       : Accumulator(op, width), backlog(its_backlog) {}
 
   void catch_up() {
-    if (backlog) backlog->drain();
+    if (backlog) backlog->catch_up();
     settle();
   }
 

@@ -2,15 +2,11 @@
 // processor's cache. A backlog gathers some rows, so that the fetches for all of them overlap.
 #pragma once
 
-#include "pg/state.h"
-
-extern "C" {
-#include <executor/nodeAgg.h>
-}
+#include "pg/next_groups.h"
 
 namespace rb::pg {
 
-// `Content` has add(), add_if_room() and prefetch(). It must drain() the backlog before it is read.
+// `Content` has add(), add_if_room() and prefetch(). It must catch_up() before it is read.
 template <class Content>
 class Backlog {
  public:
@@ -30,12 +26,13 @@ class Backlog {
       return nullptr;
     }
     MemoryContext context = state_context(call);
-    return create<Backlog>(context, context, site);
+    return create<Backlog>(context, context, *node, site);
   }
 
   // It goes when the states do.
-  Backlog(MemoryContext context, FmgrInfo* site)
-      : on_reset_{[](void* extra) { *static_cast<void**>(extra) = nullptr; }, &site->fn_extra} {
+  Backlog(MemoryContext context, const AggState& node, FmgrInfo* site)
+      : on_reset_{[](void* extra) { *static_cast<void**>(extra) = nullptr; }, &site->fn_extra},
+        next_groups_(node) {
     MemoryContextRegisterResetCallback(context, &on_reset_);
     site->fn_extra = this;
   }
@@ -47,6 +44,12 @@ class Backlog {
     }
   }
 
+  void catch_up() {
+    if (count_ > 0) drain();
+    next_groups_.step();
+  }
+
+ private:
   [[gnu::noinline]] void drain() {
     const std::span entries(entries_, std::exchange(count_, 0));
     for (const Entry& entry : entries) entry.state->prefetch();
@@ -59,13 +62,13 @@ class Backlog {
     }
   }
 
- private:
   struct Entry {
     State<Content>* state;
     Member member;
   };
 
   MemoryContextCallback on_reset_;
+  NextGroups<Content> next_groups_;
   size_t count_ = 0;
   Entry entries_[64];
 };

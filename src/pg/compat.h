@@ -6,6 +6,7 @@
 extern "C" {
 #include <access/toast_internals.h>
 #include <commands/vacuum.h>
+#include <executor/executor.h>
 #include <utils/guc.h>
 #include <utils/rel.h>
 #include <utils/snapmgr.h>
@@ -55,6 +56,15 @@ inline void analyze_delay_point() {
   vacuum_delay_point(true);
 #else
   vacuum_delay_point();
+#endif
+}
+
+// What the executor keeps for a group beside its key.
+inline void* data_of([[maybe_unused]] TupleHashTable table, TupleHashEntry entry) {
+#if PG_VERSION_NUM >= 180000
+  return TupleHashEntryGetAdditional(table, entry);
+#else
+  return entry->additional;
 #endif
 }
 

@@ -74,10 +74,12 @@ PinnedPage GuessedPages::next() {
 
 void GuessedPages::learn(Relation table, Oid value_id, size_t chunk, ItemPointerData place) {
   Whereabouts& seen = whereabouts_of(table, value_id);
+  const size_t items_before = ItemPointerGetOffsetNumber(&place) - FirstOffsetNumber;
   if (chunk == 0) {
     seen.first_chunk = place;
-  } else if (ItemPointerGetOffsetNumber(&place) == FirstOffsetNumber) {
-    seen.page_opener = chunk;
+  } else if (items_before == 0 ||
+             (seen.page_opener == 0 && items_before < std::min(chunk, kChunksPerPage))) {
+    seen.page_opener = chunk - items_before;
     seen.opened_page = ItemPointerGetBlockNumber(&place);
   }
 }
