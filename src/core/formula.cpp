@@ -37,17 +37,34 @@ struct Node {
     return key;
   }
 
-  // The operand that the node equals from its key on, if any. Lowers `end` to where that stops.
-  Cursor* sole_operand(Key& end) const {
-    if (cursor) return cursor;
-    if (left->key == right->seek(key)) return nullptr;
-    end = std::min(end, std::max(left->key, right->key));
-    return (left->key == key ? left : right)->sole_operand(end);
+  // Where only one side has keys, the node equals it. `alone(cursor, end)` takes such stretches of
+  // an operand, and `mixed(node)` each key that both sides of an operation have.
+  template <class Alone, class Mixed>
+  void pass_until(Key end, Alone& alone, Mixed& mixed) {
+    if (cursor) {
+      alone(*cursor, end);
+      key = cursor->key();
+      return;
+    }
+    while (key < end) {
+      Key next = key + 1;
+      if (left->key == right->seek(key)) {
+        mixed(*this);
+      } else {
+        next = std::min(end, std::max(left->key, right->key));
+        (left->key == key ? left : right)->pass_until(next, alone, mixed);
+      }
+      align(next);
+    }
   }
 
   Container container_at(Key wanted) {
     if (seek(wanted) != wanted) return {};
-    if (cursor) return cursor->container();
+    return cursor ? cursor->container() : container();
+  }
+
+  // These two are for an operation, at its key.
+  Container container() const {
     const auto [first, second] = sides();
     if (second.empty()) return keeps_left(op) ? first : second;
     return first.empty() ? second : combine(op, first, second, *room);
@@ -73,8 +90,6 @@ void check(const Formula& formula) {
               .hint = "Write it in postfix, with a letter for each operand in turn: ab&c|."});
 }
 
-// `alone(cursor, end)` takes the containers below `end` where one operand makes up the result, and
-// `mixed(root)` each other key that it may have.
 template <class Alone, class Mixed>
 void walk(const Formula& formula, Alone alone, Mixed mixed) {
   alignas(64) static ContainerBuffer rooms[kMaxFormulaOperands - 1];
@@ -98,18 +113,11 @@ void walk(const Formula& formula, Alone alone, Mixed mixed) {
     stack[depth++] = node++;
   }
 
-  Node& root = nodes[formula.program.size() - 1];
-  for (size_t steps = 1; root.key != kEndKey; ++steps) {
-    if (steps % 64 == 0) host::check_interrupts();
-    Key end = kEndKey;
-    if (Cursor* cursor = root.sole_operand(end)) {
-      alone(*cursor, end);
-    } else {
-      mixed(root);
-      end = root.key + 1;
-    }
-    root.seek(end);
-  }
+  auto cancellably = [&mixed, steps = 0U](Node& node) mutable {
+    if (++steps % 64 == 0) host::check_interrupts();
+    mixed(node);
+  };
+  nodes[formula.program.size() - 1].pass_until(kEndKey, alone, cancellably);
 }
 
 }  // namespace
@@ -139,7 +147,7 @@ Blob evaluate(const Formula& formula) {
       width, {.expected = size, .most = most_bytes_from(size)}, [&](auto& out) {
         walk(
             formula, [&](Cursor& cursor, Key end) { out.append_until(cursor, end); },
-            [&](Node& root) { out.append(root.key, root.container_at(root.key)); });
+            [&](Node& node) { out.append(node.key, node.container()); });
       });
 }
 
@@ -148,7 +156,7 @@ uint64_t count(const Formula& formula) {
   uint64_t total = 0;
   walk(
       formula, [&](Cursor& cursor, Key end) { total += cursor.count_until(end); },
-      [&](const Node& root) { total += root.cardinality(); });
+      [&](const Node& node) { total += node.cardinality(); });
   return total;
 }
 
