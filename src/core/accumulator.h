@@ -38,15 +38,16 @@ class Accumulator {
 
   // Prefetches the place where the next member goes.
   void prefetch() {
-    loose_.visit(
-        [&](auto& members) { rb::prefetch(whole_ ? static_cast<void*>(whole_) : members.end()); });
+    loose_.visit([](auto& members) { rb::prefetch(members.end()); });
   }
 
-  // After that, the first bytes that a result reads.
+  // These prefetch what a result reads first, and then what that points to.
   void prefetch_result() {
-    loose_.visit([&](auto& members) {
-      rb::prefetch(whole_ ? static_cast<void*>(whole_->data()) : members.data());
-    });
+    loose_.visit([](auto& members) { rb::prefetch(members.data()); });
+    if (whole_) rb::prefetch(whole_);
+  }
+  void prefetch_rest_of_result() const {
+    if (whole_) rb::prefetch(whole_->data());
   }
 
   void add(const Bitmap& bitmap);
@@ -68,7 +69,7 @@ class Accumulator {
   void release();
 
  private:
-  Slot* slot_for(Key key) const { return table_ ? table_->find(key) : nullptr; }
+  Slot* slot_for(Key key) const { return table_ ? table_->find_next(key) : nullptr; }
   Slot& new_slot(Key key);
   void move_loose_to_slots();
   void give_slots_to_crowds();

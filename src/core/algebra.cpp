@@ -37,11 +37,6 @@ Counter count(Op op, const Bitmap& left, const Bitmap& right) {
   return counter;
 }
 
-size_t expected_size(Op op, size_t left, size_t right) {
-  if (op == Op::And) return std::min(left, right);
-  return op == Op::AndNot ? left : left + right;
-}
-
 bool is_subset(Container part, Container whole) {
   if (part.kind == whole.kind && part.size() == whole.size() &&
       part.cardinality == whole.cardinality) {

@@ -90,6 +90,21 @@ void check(const Formula& formula) {
               .hint = "Write it in postfix, with a letter for each operand in turn: ab&c|."});
 }
 
+ResultSize result_size(const Formula& formula) {
+  size_t stack[kMaxFormulaOperands]{};
+  size_t depth = 0;
+  size_t total = 0;
+  for (const char symbol : formula.program) {
+    if (const size_t op = kOpSymbols.find(symbol); op != std::string_view::npos) {
+      --depth;
+      stack[depth - 1] = expected_size(static_cast<Op>(op), stack[depth - 1], stack[depth]);
+    } else {
+      total += stack[depth++] = formula.operands[symbol - 'a']->source.size();
+    }
+  }
+  return {.expected = stack[0], .most = most_bytes_from(total)};
+}
+
 template <class Alone, class Mixed>
 void walk(const Formula& formula, Alone alone, Mixed mixed) {
   alignas(64) static ContainerBuffer rooms[kMaxFormulaOperands - 1];
@@ -140,15 +155,11 @@ bool is_formula(std::string_view program, size_t operands) {
 
 Blob evaluate(const Formula& formula) {
   check(formula);
-  size_t size = 0;
-  for (const Bitmap* operand : formula.operands) size += operand->source.size();
-  const Width width = formula.operands[0]->width;
-  return build_within_limit(
-      width, {.expected = size, .most = most_bytes_from(size)}, [&](auto& out) {
-        walk(
-            formula, [&](Cursor& cursor, Key end) { out.append_until(cursor, end); },
-            [&](Node& node) { out.append(node.key, node.container()); });
-      });
+  return build_within_limit(formula.operands[0]->width, result_size(formula), [&](auto& out) {
+    walk(
+        formula, [&](Cursor& cursor, Key end) { out.append_until(cursor, end); },
+        [&](Node& node) { out.append(node.key, node.container()); });
+  });
 }
 
 uint64_t count(const Formula& formula) {

@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "core/operation.h"
 #include "core/writer.h"
 
 namespace rb {
@@ -69,6 +70,11 @@ Blob build_within_limit(Width width, ResultSize size, Write write) {
   Writer writer(width, size.expected);
   write(writer);
   return writer.finish();
+}
+
+constexpr size_t expected_size(Op op, size_t left, size_t right) {
+  if (op == Op::And) return std::min(left, right);
+  return op == Op::AndNot ? left : left + right;
 }
 
 // No operation makes more of its operands' bytes than this: an array may turn into as many runs.

@@ -21,6 +21,16 @@ class SlotTable {
     return nullptr;
   }
 
+  // For keys that ascend. Slots were mostly made in that order, and a large index is out of cache.
+  Slot* find_next(Key key) const {
+    if (slots_.empty()) return nullptr;
+    if (next_ < slots_.size() && slots_[next_].key() == key) return &slots_[next_++];
+    prefetch(&index_[home_of(key + 16)]);
+    Slot* slot = find(key);
+    if (slot) next_ = slot - slots_.data() + 1;
+    return slot;
+  }
+
   // The key must be new. Earlier slots may move.
   Slot& insert(Key key) {
     Blob::require_fit(slots_.size() * kLeastBytesForKey);
@@ -67,6 +77,7 @@ class SlotTable {
   Buffer<Slot> slots_;
   Buffer<uint32_t> index_;  // open addressing; a slot's number from 1, or 0 where free
   int shift_ = 0;
+  mutable uint32_t next_ = 0;
 };
 
 }  // namespace rb

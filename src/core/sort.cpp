@@ -102,6 +102,10 @@ void sort_items(std::span<T> items) {
   } else if (const int bits = bits_to_sort<T>(items)) {
     Buffer<T> spare;
     spare.reserve(items.size());
+    // In order, for the first scattered stores would fault in all of its huge pages at a stretch.
+    in_batches(items.size(), [&](size_t begin, size_t end) {
+      for (size_t i = begin; i < end; i += 4096) spare[i] = 0;
+    });
     radix_sort(items, spare.data(), bits);
     spare.release();
   }

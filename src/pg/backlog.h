@@ -6,7 +6,8 @@
 
 namespace rb::pg {
 
-// `Content` has add(), add_if_room() and prefetch(). It must catch_up() before it is read.
+// `Content` has add(), add_if_room(), prefetch() and what NextGroups needs. It must call catch_up()
+// before it is read.
 template <class Content>
 class Backlog {
  public:

@@ -1,5 +1,7 @@
 #include "pg/call.h"
 
+#include "pg/read_ahead.h"
+
 extern "C" {
 #include <nodes/primnodes.h>
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "pg/operand.h"
-#include "pg/read_ahead.h"
 
 extern "C" {
 #include <catalog/pg_type_d.h>
@@ -37,13 +36,13 @@ class Call {
   const Bitmap& bitmap(int number) { return bitmap(number, width); }
   const Bitmap& bitmap(int number, Width its_width) {
     Bitmap& opened = open(number, its_width, Operand::Lifetime::Call);
-    if (opened.source.size() >= ReadAhead::kMinSize && !opened.verified)
+    if (opened.source.size() >= kMinSizeToExpectMore && !opened.verified)
       expect_more(number, opened);
     return opened;
   }
   const Source& bytes(int number) {
     const Source& source = open(number, width, Operand::Lifetime::Own).source;
-    if (source.size() >= ReadAhead::kMinSize) read_ahead(source);
+    if (source.size() >= kMinSizeToExpectMore) read_ahead(source);
     return source;
   }
 
@@ -78,6 +77,8 @@ class Call {
   const Width width;
 
  private:
+  // Shorter values are quick to check, and their rows close enough for the processor to prefetch.
+  static constexpr size_t kMinSizeToExpectMore = 128;
   static constexpr int kMaxOperands = 8;
 
   Bitmap& open(int number, Width its_width, Operand::Lifetime lifetime) {

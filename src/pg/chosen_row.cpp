@@ -1,6 +1,7 @@
 #include "pg/chosen_row.h"
 
 #include "core/buffer.h"
+#include "pg/call.h"
 
 extern "C" {
 #include <access/genam.h>
@@ -152,6 +153,13 @@ bool may_read_all_of(Oid table) {
          check_enable_rls(table, InvalidOid, true) != RLS_ENABLED;
 }
 
+bool is_argument_of_only_condition(const Node* expression, const RelOptInfo& table) {
+  if (list_length(table.baserestrictinfo) != 1) return false;
+  Expr* condition = linitial_node(RestrictInfo, table.baserestrictinfo)->clause;
+  if (is_notclause(condition)) condition = get_notclausearg(condition);
+  return list_member_ptr(arguments_of(as_node(condition)), expression);
+}
+
 std::optional<Place> readable_place(Origin origin) {
   const Var* column = as_column(origin.expression);
   // Under SERIALIZABLE a read takes locks, which could fail transactions that the query would not.
@@ -193,13 +201,17 @@ const Const* value_in_chosen_row(Origin origin) {
 
 std::span<const Const*> values_in_spaced_rows(Origin origin, size_t count) {
   const std::optional<Place> place = readable_place(origin);
-  if (!place || place->table->pages > kMaxPagesToScan ||
-      list_length(place->table->baserestrictinfo) != 1) {
+  if (!place) return {};
+  const RelOptInfo& table = *place->table;
+  if (table.reloptkind != RELOPT_BASEREL || table.pages > kMaxPagesToScan ||
+      !is_argument_of_only_condition(origin.expression, table)) {
     return {};
   }
-  const size_t step = static_cast<size_t>(std::max(place->table->tuples, 0.0)) / count + 1;
-  return read_column(*place, {}, [=](size_t number) {
-    return number % step == step / 2 && number / step < count;
+  const auto rows = static_cast<size_t>(std::max(table.tuples, 0.0));
+  return read_column(*place, {}, [=, taken = size_t{0}](size_t number) mutable {
+    const bool due = taken < count && number >= (2 * taken + 1) * rows / (2 * count);
+    taken += due;
+    return due;
   });
 }
 

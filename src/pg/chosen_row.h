@@ -25,8 +25,8 @@ Origin origin_of(PlannerInfo* root, Node* expression);
 // The value of a column in the one row that conditions `key = constant` leave, or else null.
 const Const* value_in_chosen_row(Origin origin);
 
-// Its values in up to `count` rows, if the table is small and has no condition but the one that is
-// being estimated. The query then reads every row.
+// Its values in up to `count` rows, if the table is small, is no partition, and has no condition
+// but the call that `origin` is an argument of.
 std::span<const Const*> values_in_spaced_rows(Origin origin, size_t count);
 
 }  // namespace rb::pg

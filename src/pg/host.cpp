@@ -28,8 +28,8 @@ int sqlstate(Fault fault) {
 }
 
 // malloc maps a block of this size anew each time, and to fault it in by small pages takes four
-// times as long as to fill it. The advice covers all of the mapping, which ends past malloc's size
-// word: one in two parts could not be moved.
+// times as long as to fill it. mremap() fails on a mapping that advice has split, so this covers it
+// up to its end, which is a size word past the block's.
 void* in_huge_pages(void* block, size_t size) {
   if (size >= size_t{32} << 20) [[unlikely]] {
     const size_t into_page = reinterpret_cast<uintptr_t>(block) % getpagesize();

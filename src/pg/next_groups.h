@@ -10,7 +10,7 @@ extern "C" {
 
 namespace rb::pg {
 
-// `Content` has prefetch() and prefetch_result().
+// `Content` has prefetch_result() and prefetch_rest_of_result().
 template <class Content>
 class NextGroups {
  public:
@@ -18,7 +18,7 @@ class NextGroups {
   explicit NextGroups(const AggState& node)
       : node_(node), transition_(node.curpertrans - node.pertrans) {}
 
-  // Before each result.
+  // Before each result. The iterator is stale while a spilled batch is read, but none is made then.
   void step() {
     if (node_.table_filled && results_++ % kBatch == 0) prefetch_batch();
   }
@@ -43,8 +43,8 @@ class NextGroups {
       }
     };
     for_each_state([](State<Content>& state) { state.prefetch(); });
-    for_each_state([](State<Content>& state) { state.content().prefetch(); });
     for_each_state([](State<Content>& state) { state.content().prefetch_result(); });
+    for_each_state([](State<Content>& state) { state.content().prefetch_rest_of_result(); });
   }
 
   const AggState& node_;

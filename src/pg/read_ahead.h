@@ -12,9 +12,6 @@ namespace rb::pg {
 // Rows lie down a page at about even steps, so a scan's next value can be fetched during this one.
 class ReadAhead {
  public:
-  // Shorter rows lie close enough for the processor to see that by itself.
-  static constexpr size_t kMinSize = 128;
-
   void expect_more_like(Bytes value) {
     const auto address = reinterpret_cast<uintptr_t>(value.data());
     const uintptr_t step = std::exchange(last_, address) - address;

@@ -18,7 +18,7 @@ constexpr uint32 kScatter = 2654435761U;
 struct Whereabouts {
   uint32 tag;
   ItemPointerData first_chunk;
-  uint32 page_opener;  // a later chunk that is the first item of its page, or 0
+  uint32 page_opener;  // a later chunk that seems to be the first item of its page, or 0
   BlockNumber opened_page;
 };
 

@@ -30,15 +30,14 @@ Counts::Counts(uint64_t ceiling, Width width)
     : last_digit_(std::bit_width(ceiling - 1)), width_(width) {}
 
 Container Counts::stored(size_t digit, Key key) const {
-  if (digit >= digits_.size() || digits_[digit].slots().empty()) return {};
-  Slot* slot = digits_[digit].find(key);
+  Slot* slot = digit < digits_.size() ? digits_[digit].find_next(key) : nullptr;
   return slot ? slot->settle(op_of(digit)) : Container{};
 }
 
 Slot& Counts::slot_for(size_t digit, Key key) {
   while (digits_.size() <= digit) digits_.push({});
   SlotTable& table = digits_[digit];
-  Slot* slot = table.slots().empty() ? nullptr : table.find(key);
+  Slot* slot = table.find_next(key);
   return slot ? *slot : table.insert(key);
 }
 

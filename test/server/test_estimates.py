@@ -233,6 +233,31 @@ def test_a_damaged_row_that_the_query_leaves_out_is_no_error(db):
 
 
 @pytest.mark.parametrize(
+    ("query", "scans"),
+    [
+        ("t WHERE b @> 1001", 1),
+        ("t WHERE NOT rb_contains(b, 1001)", 1),
+        ("t WHERE b @> 1001 AND id = 2", 0),
+        ("t WHERE b @> 1001 OR b @> 2001", 0),
+        ("t WHERE b @> ANY ('{1001,2001}'::int[])", 0),
+        ("t LEFT JOIN (VALUES (1), (2)) v ON b @> 1001 WHERE id > 1", 0),
+        ("parent WHERE b @> 1001", 0),
+    ],
+)
+def test_a_member_is_tried_on_rows_once_at_most(db, query, scans):
+    db.execute("""
+        CREATE TABLE parent (id int, b roaringbitmap) PARTITION BY LIST (id);
+        CREATE TABLE t PARTITION OF parent DEFAULT WITH (autovacuum_enabled = off);
+        INSERT INTO t SELECT id, rb_build(ARRAY[id * 1000, 0, 9999]) FROM generate_series(1, 3) id;
+        ANALYZE parent""")
+    scanned = "SELECT pg_stat_get_xact_numscans('t'::regclass)"
+    with db.transaction():
+        before = value(db, scanned)
+        estimate(db, query)
+        assert value(db, scanned) - before == scans
+
+
+@pytest.mark.parametrize(
     "hiding",
     [
         "REVOKE SELECT ON t FROM PUBLIC",
