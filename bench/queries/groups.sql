@@ -55,6 +55,18 @@ SELECT sum(n) FROM (SELECT rb_@op@_cardinality_agg(bm) AS n FROM cube GROUP BY c
 SELECT count(*) FROM (SELECT FROM (SELECT DISTINCT day, channel, category, user_id FROM events) e
                       GROUP BY category, user_id HAVING @keep@) g;
 
+-- A few sets with very many containers: of 30 members each, and full ones.
+-- for kind value in
+--   short "(SELECT rb64_build_agg((n / 30 << 16) + n % 30 * 7) FROM generate_series(1::bigint, :users / 4) n)"
+--   full  "rb64_fill('{}', 0, :users * 1000::bigint)"
+-- define many_@kind@_containers
+CREATE TABLE many_@kind@_containers AS
+SELECT rb64_runoptimize(rb64_flip(bm, 0, step * 1000000)) AS bm
+FROM (SELECT @value@ AS bm OFFSET 0) one, generate_series(1, 5) step;
+
+-- query @op@_many_@kind@_containers
+SELECT rb64_cardinality(rb64_@op@_agg(bm)) FROM many_@kind@_containers;
+
 -- Frames that many rows enter and leave at once.
 -- for input aggregate_of_rows in  events rb_build_agg(user_id)  cube rb_or_agg(bm)
 -- query week_of_@input@

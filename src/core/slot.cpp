@@ -20,9 +20,40 @@ constexpr uint32_t kMaxToInsert = 24;
 // Beyond this many, a pass over a whole bitset beats looking up each value in it.
 constexpr uint32_t kMaxToWeedUnsorted = 128;
 
+// In terms of the values that a merge goes through in that time.
+constexpr uint32_t kCostOfMerge = 48;
+constexpr uint32_t kCostOfBitset = 1024;
+
 // All zero between calls: nothing that uses it can fail or be cancelled.
 alignas(64) ContainerBuffer tally;
 alignas(64) ContainerBuffer scratch;
+
+// `more` ascends, and lies after `head` in the same block. Returns the new length of `head`.
+uint32_t merge_into(Op op, std::span<Low> head, Values more) {
+  Low* to = head.data() + head.size();
+  if (!head.empty() && head.back() >= more.front()) {
+    more = {scratch.values, kernels->merge_arrays(op, head, more, scratch.values)};
+    to = head.data();
+  }
+  if (to != more.data()) std::memmove(to, more.data(), more.size_bytes());
+  return to - head.data() + more.size();
+}
+
+size_t ascent_length(Values values) {
+  size_t length = 1;
+  while (length < values.size() && values[length - 1] < values[length]) ++length;
+  return length;
+}
+
+// Merges the values of several containers in a row.
+uint32_t merge_each_ascent(Op op, std::span<Low> head, Values more) {
+  while (!more.empty()) {
+    const size_t length = ascent_length(more);
+    head = {head.data(), merge_into(op, head, more.first(length))};
+    more = more.subspan(length);
+  }
+  return head.size();
+}
 
 }  // namespace
 
@@ -143,16 +174,14 @@ Container Slot::settle(Op op) {
   if (size_ == kUncounted) size_ = kernels->count_bits(static_cast<Word*>(data_), kBitsetWords);
   if (kind_ != Kind::Array) return {data_, size_, ordered_, kind_};
 
-  const Values head{values(), ordered_};
   const Values tail{values() + ordered_, size_ - ordered_};
-  if (tail.empty()) return Container::array(head);
-  if (is_ascending(tail)) {
-    if (!head.empty() && head.back() >= tail.front()) {
-      size_ = kernels->merge_arrays(op, head, tail, scratch.values);
-      std::memcpy(data_, scratch.values, size_ * sizeof(Low));
-    }
+  if (tail.empty()) return Container::array({values(), size_});
+  if (const uint32_t descents = kernels->count_descents(tail); descents == 0) {
+    size_ = merge_into(op, {values(), ordered_}, tail);
   } else if (tail.size() <= kMaxToInsert) {
     size_ = insert_each(op, std::span{values(), size_}, ordered_);
+  } else if ((descents + 1) * (size_ + kCostOfMerge) <= kCostOfBitset) {
+    size_ = merge_each_ascent(op, {values(), ordered_}, tail);
   } else {
     kernels->apply_values(op, {values(), size_}, tally.words);
     size_ = kernels->list_bits(tally.bitset, scratch.values);
