@@ -74,10 +74,18 @@ class SliceReader {
  private:
   size_t chunks_due() const { return due_.last + 1 - due_.first; }
 
+  void prefetch_due_items(const PinnedPage& page) const {
+    const size_t first = page.first_item - FirstOffsetNumber;
+    const size_t end = std::min(first + chunks_due(), kChunksPerPage);
+    for (size_t index = first; index < end; ++index) prefetch_item(page, index);
+  }
+
   // Stops at the first page that is of no use.
   template <class Pages>
   void copy_pages(Pages& pages, Snapshot snapshot) {
-    for (PinnedPage page = pages.next(); page;) {
+    PinnedPage page = pages.next();
+    if (page) prefetch_due_items(page);
+    while (page) {
       // One page ahead is pinned, so that it can come from memory while this one is copied.
       const PinnedPage ahead = chunks_due() > kChunksPerPage ? pages.next() : PinnedPage{};
       if (copy_page(page, ahead, snapshot) == 0 || chunks_due() == 0) {
