@@ -12,8 +12,9 @@ namespace {
 
 Problem check_runs(Runs runs) {
   if (runs.empty()) return "A run container has no runs.";
-  if (runs.size() > 1 && !kernels->are_apart(runs))
+  if (runs.size() > 1 && !kernels->are_apart(runs)) {
     return "The runs of a container touch or are out of order.";
+  }
   if (runs.back().last() >= kContainerSpan) return "A run goes past the end of its container.";
   return nullptr;
 }

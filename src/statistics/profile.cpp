@@ -15,7 +15,13 @@ namespace {
 template <class Function>
 double mean_over(std::span<const float> sizes, Function function) {
   double sum = 0;
-  for (const double size : sizes) sum += function(size);
+  // Small bitmaps have few different sizes.
+  for (auto first = sizes.begin(); first != sizes.end();) {
+    const auto end =
+        std::find_if(first + 1, sizes.end(), [&](float size) { return size != *first; });
+    sum += static_cast<double>(end - first) * function(*first);
+    first = end;
+  }
   sum -= (function(sizes.front()) + function(sizes.back())) / 2.0;
   return sum / static_cast<double>(sizes.size() - 1);
 }
