@@ -36,8 +36,9 @@ class Call {
   const Bitmap& bitmap(int number) { return bitmap(number, width); }
   const Bitmap& bitmap(int number, Width its_width) {
     Bitmap& opened = open(number, its_width, Operand::Lifetime::Call);
-    if (opened.source.size() >= kMinSizeToExpectMore && !opened.verified)
+    if (opened.source.size() >= kMinSizeToExpectMore && !opened.verified) {
       expect_more(number, opened);
+    }
     return opened;
   }
   const Source& bytes(int number) {

@@ -98,10 +98,9 @@ double checked_frequency(const Argument& bitmap, Member member, Width width, dou
   double rows = 1;
   for (const Const* value : values_in_spaced_rows(bitmap.origin, kRows)) {
     if (value->constisnull) continue;
-    if (is_large(value->constvalue) && !is_best_read_in_parts(value->constvalue, width))
-      return guess;
-    hits += with_bitmap(value->constvalue, width,
-                        [=](const Bitmap& set) { return contains(set, member); });
+    const Datum stored = value->constvalue;
+    if (is_large(stored) && !is_best_read_in_parts(stored, width)) return guess;
+    hits += with_bitmap(stored, width, [=](const Bitmap& set) { return contains(set, member); });
     ++rows;
   }
   return hits / rows;

@@ -26,3 +26,19 @@ def test_each_group_has_its_own_members(db, grouping, work_mem):
     for ids, built, doubled in groups:
         members = sorted(set(ids) - {None}, key=lambda member: member % 2**32)
         assert (built, doubled) == ((members, 2 * len(members)) if members else (None, None))
+
+
+def test_partial_states_and_shared_states_are_looked_ahead_at(db):
+    db.execute("""
+        CREATE TABLE t WITH (parallel_workers = 2) AS
+        SELECT n % 500 AS key, rb_build(ARRAY[n, -1]) AS b FROM generate_series(1, 20000) n;
+        ANALYZE t; SET enable_sort = off;
+        SET parallel_setup_cost = 0; SET parallel_tuple_cost = 0""")
+    # The first two share a state.
+    query = """
+        SELECT rb_min(rb_or_agg(b)) - key, rb_or_cardinality_agg(b), rb_and_cardinality_agg(b)
+        FROM t WHERE key > 0 GROUP BY key"""
+    plan = plan_of(db, query)
+    assert "Partial HashAggregate" in plan
+    assert "Finalize HashAggregate" in plan
+    assert db.execute(query).fetchall() == [(0, 41, 1)] * 499
