@@ -111,9 +111,9 @@ std::optional<Search> quick_search(PlannerInfo* root, const RelOptInfo& table) {
   return search;
 }
 
-// The column's value in each row that passes `search` and then `is_wanted(number)`.
-template <class IsWanted>
-std::span<const Const*> read_column(Place place, const Search& search, IsWanted is_wanted) {
+// The column's value in up to `count` of the rows that pass `search`, spread over the first
+// `among`.
+std::span<const Const*> read_column(Place place, const Search& search, size_t count, size_t among) {
   const Var& column = *place.column;
   Relation heap = table_open(place.relation, NoLock);
   Buffer<const Const*> values;
@@ -121,8 +121,10 @@ std::span<const Const*> read_column(Place place, const Search& search, IsWanted 
     SysScanDesc scan =
         systable_beginscan(heap, search.index, OidIsValid(search.index), GetActiveSnapshot(),
                            static_cast<int>(search.keys.size()), search.keys.data());
-    for (size_t number = 0; HeapTuple row = systable_getnext(scan); ++number) {
-      if (!is_wanted(number)) continue;
+    for (size_t number = 0; values.size() < count; ++number) {
+      HeapTuple row = systable_getnext(scan);
+      if (!row) break;
+      if (number < (2 * values.size() + 1) * among / (2 * count)) continue;
       // Not makeConst(), which would fetch a value from TOAST.
       Const* value = makeNullConst(column.vartype, column.vartypmod, column.varcollid);
       const Datum stored =
@@ -195,7 +197,7 @@ const Const* value_in_chosen_row(Origin origin) {
   const std::optional<Search> search =
       place ? quick_search(origin.root, *place->table) : std::nullopt;
   if (!search) return nullptr;
-  const auto values = read_column(*place, *search, [](size_t number) { return number < 2; });
+  const auto values = read_column(*place, *search, 2, 2);
   return values.size() == 1 ? values[0] : nullptr;
 }
 
@@ -208,11 +210,7 @@ std::span<const Const*> values_in_spaced_rows(Origin origin, size_t count) {
     return {};
   }
   const auto rows = static_cast<size_t>(std::max(table.tuples, 0.0));
-  return read_column(*place, {}, [=, taken = size_t{0}](size_t number) mutable {
-    const bool due = taken < count && number >= (2 * taken + 1) * rows / (2 * count);
-    taken += due;
-    return due;
-  });
+  return read_column(*place, {}, count, rows);
 }
 
 }  // namespace rb::pg

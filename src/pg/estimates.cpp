@@ -114,14 +114,17 @@ double estimate_membership(Argument& bitmap, Argument& member, Width width) {
   const std::optional<Profile> column = bitmap.statistics.profile(width);
   if (!column) return DEFAULT_MATCH_SEL;
 
-  double frequency = column->typical_recurrence() + column->one_bitmap;
+  double frequency = 0;
   if (member.known) {
     const Member wanted = member_from(member.known->constvalue, width);
     const std::optional<double> known = column->known_frequency(wanted);
     frequency =
         known ? *known : checked_frequency(bitmap, wanted, width, column->other_frequency());
-  } else if (member.statistics.exist()) {
-    frequency = std::min(frequency, column->mean_size / member.statistics.distinct_values());
+  } else {
+    frequency = column->typical_recurrence() + column->one_bitmap;
+    if (member.statistics.exist()) {
+      frequency = std::min(frequency, column->mean_size / member.statistics.distinct_values());
+    }
   }
   return frequency * bitmap.share_not_null() * member.share_not_null();
 }
