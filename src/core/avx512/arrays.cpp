@@ -69,42 +69,50 @@ namespace {
   return count;
 }
 
+// Which of `wanted` are in `table`, whose 64 values or fewer the two halves hold. Each lane runs
+// its own binary search. The first and the last steps try several places at once, to wait less.
+[[AVX512, gnu::always_inline]] inline Mask found_in(Vector wanted, Values table, Vector low_half,
+                                                    Vector high_half) {
+  Vector place = _mm512_setzero_si512();
+  for (size_t quarter = 16; quarter < 64; quarter += 16) {
+    const Vector there = broadcast(table[std::min(quarter, table.size() - 1)]);
+    place =
+        _mm512_mask_mov_epi16(place, _mm512_cmple_epu16_mask(there, wanted), broadcast(quarter));
+  }
+  for (uint16_t step = 8; step > 1; step /= 2) {
+    const Vector further = place | broadcast(step);
+    const Vector there = _mm512_permutex2var_epi16(low_half, further, high_half);
+    place = _mm512_mask_mov_epi16(place, _mm512_cmple_epu16_mask(there, wanted), further);
+  }
+  const Vector even = _mm512_permutex2var_epi16(low_half, place, high_half);
+  const Vector odd = _mm512_permutex2var_epi16(low_half, place | broadcast(1), high_half);
+  const Vector difference = _mm512_min_epu16(wanted ^ even, wanted ^ odd);
+  return _mm512_testn_epi16_mask(difference, difference);
+}
+
 // Goes through two arrays in turns that use up 32 of `values` or 64 of `other`, with no branch that
 // data decides.
 struct ArrayFilter {
-  // Each lane runs its own binary search among the 64, which two registers hold.
-  [[AVX512, gnu::always_inline]] void take_turn(Values wanted_values, Values table) {
+  [[AVX512, gnu::always_inline]] void take_turn(size_t value_count, size_t other_count) {
+    const Values table{other, other_count};
     const Vector largest = broadcast(table.back());
-    const Vector wanted = load_padded(wanted_values, 0, largest);
+    const Vector wanted = load_padded({values, value_count}, 0, largest);
     const Vector low_half = load_padded(table, 0, largest);
     const Vector high_half = load_padded(table, kLanes, largest);
 
-    Vector place = _mm512_setzero_si512();
-    for (size_t quarter = 16; quarter < 64; quarter += 16) {
-      const Vector there = broadcast(table[std::min(quarter, table.size() - 1)]);
-      place =
-          _mm512_mask_mov_epi16(place, _mm512_cmple_epu16_mask(there, wanted), broadcast(quarter));
-    }
-    for (uint16_t step = 8; step > 0; step /= 2) {
-      const Vector further = _mm512_or_si512(place, broadcast(step));
-      const Vector there = _mm512_permutex2var_epi16(low_half, further, high_half);
-      place = _mm512_mask_mov_epi16(place, _mm512_cmple_epu16_mask(there, wanted), further);
-    }
-    const Mask found =
-        _mm512_cmpeq_epu16_mask(wanted, _mm512_permutex2var_epi16(low_half, place, high_half));
-    const Mask decided =
-        _mm512_mask_cmple_epu16_mask(first_lanes(wanted_values.size()), wanted, largest);
-    next = emit(next, decided & (found ^ invert), wanted);
+    const Vector last_wanted = broadcast(values[value_count - 1]);
+    const Mask decided = _mm512_mask_cmple_epu16_mask(first_lanes(value_count), wanted, largest);
+    values += std::popcount(decided);
+    other += std::popcount(
+        _mm512_mask_cmple_epu16_mask(first_lanes(other_count), low_half, last_wanted));
+    other += std::popcount(_mm512_mask_cmple_epu16_mask(
+        first_lanes(other_count - std::min(other_count, kLanes)), high_half, last_wanted));
 
-    const Vector last_wanted = broadcast(wanted_values.back());
-    const size_t passed = std::popcount(_mm512_cmple_epu16_mask(low_half, last_wanted)) +
-                          std::popcount(_mm512_cmple_epu16_mask(high_half, last_wanted));
-    values = values.subspan(std::popcount(decided));
-    other = other.subspan(std::min(passed, table.size()));
+    next = emit(next, decided & (found_in(wanted, table, low_half, high_half) ^ invert), wanted);
   }
 
-  Values values;
-  Values other;
+  const Low* values;
+  const Low* other;
   Mask invert;
   Low* next;
 };
@@ -112,16 +120,19 @@ struct ArrayFilter {
 [[AVX512]] uint32_t filter_by_array(Op op, Values values, Values other, Low* out) {
   if (values.size() <= 4 + other.size() / 24) return filter_one_by_one(op, values, other, out);
 
-  ArrayFilter filter{values, other, op == Op::AndNot ? ~Mask{} : 0, out};
+  ArrayFilter filter{values.data(), other.data(), op == Op::AndNot ? ~Mask{} : 0, out};
+  const auto values_left = [&]() -> size_t {
+    return std::to_address(values.end()) - filter.values;
+  };
+  const auto other_left = [&]() -> size_t { return std::to_address(other.end()) - filter.other; };
   // With constant sizes the padding falls away.
-  while (filter.values.size() >= kLanes && filter.other.size() >= 2 * kLanes) {
-    filter.take_turn(filter.values.first(kLanes), filter.other.first(2 * kLanes));
+  while (values_left() >= kLanes && other_left() >= 2 * kLanes) {
+    filter.take_turn(kLanes, 2 * kLanes);
   }
-  while (!filter.values.empty() && !filter.other.empty()) {
-    filter.take_turn(filter.values.first(std::min(filter.values.size(), kLanes)),
-                     filter.other.first(std::min(filter.other.size(), 2 * kLanes)));
+  while (values_left() > 0 && other_left() > 0) {
+    filter.take_turn(std::min(values_left(), kLanes), std::min(other_left(), 2 * kLanes));
   }
-  if (op == Op::AndNot) filter.next = std::ranges::copy(filter.values, filter.next).out;
+  if (op == Op::AndNot) filter.next = std::copy_n(filter.values, values_left(), filter.next);
   return filter.next - out;
 }
 
@@ -137,35 +148,44 @@ template <uint16_t distance>
   return compare_and_swap<1>(compare_and_swap<2>(compare_and_swap<4>(values)));
 }
 
-// A bitonic merge: each turn takes 32 more values and gives out the smallest 32 that it holds.
-[[AVX512]] uint32_t merge_arrays(Op op, Values left, Values right, Low* out) {
-  const Vector padding = broadcast(UINT16_MAX);
-  Vector held = load_padded(left, 0, padding);
-  Vector before = broadcast(std::min<uint16_t>(left[0], right[0]) - 1);
-  Low* next = out;
-  size_t i = kLanes;
-  size_t j = 0;
-  for (size_t done = 0, total = left.size() + right.size(); done < total; done += kLanes) {
-    const uint32_t left_head = left[std::min(i, left.size() - 1)] | (i >= left.size()) << 16;
-    const uint32_t right_head = right[std::min(j, right.size() - 1)] | (j >= right.size()) << 16;
-    const Mask from_left = j > 0 && left_head <= right_head ? ~Mask{} : 0;
-    const Vector taken = _mm512_mask_mov_epi16(load_padded(right, j, padding), from_left,
-                                               load_padded(left, i, padding));
-    i += from_left & kLanes;
-    j += ~from_left & kLanes;
+// Each turn looks at the next 32 of either array, and gives out the smallest 32 of those. The next
+// turn waits only for how many each side gave, and not for the sorting.
+struct ArrayMerge {
+  [[AVX512, gnu::always_inline]] void take_turn(Vector left, Vector right, Mask real) {
+    const Vector reversed = _mm512_permutexvar_epi16(vector(31 - kIndexes), right);
+    const size_t from_left = std::popcount(_mm512_cmple_epu16_mask(left, reversed));
+    left_done += from_left;
+    right_done += kLanes - from_left;
 
-    const Vector reversed = _mm512_permutexvar_epi16(vector(31 - kIndexes), taken);
-    const Vector sorted = sort_bitonic(_mm512_min_epu16(held, reversed));
-    held = sort_bitonic(_mm512_max_epu16(held, reversed));
-
-    const Mask real = first_lanes(total - done);
+    const Vector sorted = sort_bitonic(_mm512_min_epu16(left, reversed));
     const Vector previous = _mm512_permutex2var_epi16(before, vector(kIndexes + 31), sorted);
     const Mask repeats = _mm512_mask_cmpeq_epu16_mask(real, sorted, previous);
     if (op == Op::Xor) next -= repeats & 1;  // its twin went out last turn
     next = emit(next, real & ~(op == Op::Xor ? repeats | repeats >> 1 : repeats), sorted);
     before = sorted;
   }
-  return next - out;
+
+  Vector before;
+  Op op;
+  Low* next;
+  size_t left_done = 0;
+  size_t right_done = 0;
+};
+
+[[AVX512]] uint32_t merge_arrays(Op op, Values left, Values right, Low* out) {
+  ArrayMerge merge{broadcast(std::min<uint16_t>(left[0], right[0]) - 1), op, out};
+  while (merge.left_done + kLanes <= left.size() && merge.right_done + kLanes <= right.size()) {
+    merge.take_turn(_mm512_loadu_si512(&left[merge.left_done]),
+                    _mm512_loadu_si512(&right[merge.right_done]), ~Mask{});
+  }
+  // Padding may be taken for a real 65535, which comes to the same.
+  const Vector padding = broadcast(UINT16_MAX);
+  const size_t total = left.size() + right.size();
+  for (size_t done = merge.left_done + merge.right_done; done < total; done += kLanes) {
+    merge.take_turn(load_padded(left, merge.left_done, padding),
+                    load_padded(right, merge.right_done, padding), first_lanes(total - done));
+  }
+  return merge.next - out;
 }
 
 }  // namespace
