@@ -84,28 +84,41 @@ Blob Writer::finish() {
   return out_;
 }
 
-Blob bitmap_of(Key key, Container container, Width width) {
-  if (container.kind == Kind::Runs) {
-    Writer writer(width, container.size() + 32);
-    writer.append(key, container);
-    return writer.finish();
-  }
+namespace {
+
+Blob bitmap_of_runs(Key key, Container container, Width width) {
+  Writer writer(width, container.size() + 32);
+  writer.append(key, container);
+  return writer.finish();
+}
+
+// With one variable to return, the blob is built in place. A copy would stall on its fresh fields.
+Blob bitmap_without_runs(Key key, Container container, Width width) {
+  const size_t size = container.empty()
+                          ? sizeof(uint64_t)
+                          : first_bucket_at(width) + sizeof(LoneDirectory) + container.size();
+  Blob blob(size);
+  uint8_t* bytes = blob.extend(size);
   if (container.empty()) {
-    Blob blob(sizeof(uint64_t));
-    blob.put(empty_bytes(width));
+    store(bytes, empty_bytes(width));
     return blob;
   }
-  const size_t size = first_bucket_at(width) + sizeof(LoneDirectory) + container.size();
-  Blob blob(size);
-  uint8_t* bucket = blob.extend(size) + first_bucket_at(width);
+  uint8_t* bucket = bytes + first_bucket_at(width);
   if (width == Width::Bits64) {
-    store<BucketCount>(blob.data(), 1);
+    store<BucketCount>(bytes, 1);
     store<BucketHigh>(bucket - sizeof(BucketHigh), key >> 16);
   }
   *reinterpret_cast<LoneDirectory*>(bucket) =
       LoneDirectory::of({low_of(key), static_cast<uint16_t>(container.cardinality - 1)});
   copy_container(bucket + sizeof(LoneDirectory), container);
   return blob;
+}
+
+}  // namespace
+
+Blob bitmap_of(Key key, Container container, Width width) {
+  return container.kind == Kind::Runs ? bitmap_of_runs(key, container, width)
+                                      : bitmap_without_runs(key, container, width);
 }
 
 }  // namespace rb

@@ -79,7 +79,7 @@ Datum add_bitmap(Call& call, Op op) {
   }
   const Bitmap& row = call.bitmap(1);
   if (op != Op::And && row.source.size() <= singleton_size(call.width)) {
-    if (const Few few = as_few(row)) {
+    if (const Few few = peek_few(row)) {
       return add_member(call, op, member_of(few.key, few.values[0]));
     }
   }
