@@ -1,13 +1,21 @@
 // Operations and predicates on two bitmaps.
 #include "core/algebra.h"
 
-#include "pg/call.h"
+#include "pg/variable.h"
 
 namespace rb::pg {
 
 namespace {
 
-Datum combined(Call& call, Op op) { return to_datum(combine(op, call.bitmap(0), call.bitmap(1))); }
+Datum combined(Call& call, Op op) {
+  if (keeps_left(op) && variable::is_argument(call, 0)) [[unlikely]] {
+    return variable::edit(call, 0, op, call.bitmap(1));
+  }
+  if (keeps_right(op) && variable::is_argument(call, 1)) [[unlikely]] {
+    return variable::edit(call, 1, op, call.bitmap(0));
+  }
+  return to_datum(combine(op, call.bitmap(0), call.bitmap(1)));
+}
 
 Datum counted(Call& call, Op op) {
   return to_datum(count_combined(op, call.bitmap(0), call.bitmap(1)));

@@ -16,13 +16,9 @@ struct Constants {
   Bitmap* prepared[2] = {};
 };
 
-bool is_constant(FunctionCallInfo fcinfo, int number) {
-  const Node* call = fcinfo->flinfo ? fcinfo->flinfo->fn_expr : nullptr;
-  if (!call) return false;
-  const List* arguments = arguments_of(call);
-  if (number >= list_length(arguments)) return false;
-  const auto* argument = static_cast<const Const*>(list_nth(arguments, number));
-  return IsA(argument, Const) && argument->constvalue == PG_GETARG_DATUM(number) &&
+bool is_constant(const Call& call, int number) {
+  const auto* argument = reinterpret_cast<const Const*>(call.expression(number));
+  return argument && IsA(argument, Const) && argument->constvalue == call.datum(number) &&
          !VARATT_IS_EXTENDED(DatumGetPointer(argument->constvalue));
 }
 
@@ -35,9 +31,15 @@ const List* arguments_of(const Node* call) {
 
 alignas(64) uint8_t Call::windows[kMaxOperands][Source::kWindowSize];
 
+const Node* Call::expression(int number) const {
+  const Node* call = fcinfo->flinfo ? fcinfo->flinfo->fn_expr : nullptr;
+  const auto arguments = items_of<Node>(call ? arguments_of(call) : NIL);
+  return std::cmp_less(number, arguments.size()) ? arguments[number] : nullptr;
+}
+
 void Call::expect_more(int number, Bitmap& bitmap) const {
   // An address says nothing about the value there, unless it is that of a constant in the plan.
-  if (number <= 1 && is_constant(fcinfo, number)) {
+  if (number <= 1 && is_constant(*this, number)) {
     prepare_constant(number, bitmap);
   } else {
     read_ahead(bitmap.source);

@@ -47,6 +47,9 @@ class Call {
     return source;
   }
 
+  // The node of the plan that gives an argument, or null.
+  const Node* expression(int number) const;
+
   Datum datum(int number) const { return PG_GETARG_DATUM(number); }
   template <class T>
   T* pointer(int number) const {

@@ -1,27 +1,27 @@
 // Functions of one bitmap and, at most, one member.
 #include "core/lookup.h"
 #include "core/ranges.h"
-#include "pg/call.h"
+#include "core/writer.h"
+#include "pg/variable.h"
 
 namespace rb::pg {
 
 namespace {
 
-Datum with_member(Op op, const Bitmap& bitmap, Member member) {
-  return to_datum(combine(op, bitmap, Range{member, member}));
+// The bitmap is argument `number`, and the member the other one.
+Datum with_member(Call& call, Op op, int number) {
+  const Member member = call.member(1 - number);
+  if (variable::is_argument(call, number)) [[unlikely]] {
+    return variable::edit(call, number, op, {singleton(member, call.width).bytes(), call.width});
+  }
+  return to_datum(combine(op, call.bitmap(number), Range{member, member}));
 }
 
 }  // namespace
 
-SQL_FUNCTION(rb_add, rb64_add) { return with_member(Op::Or, call.bitmap(0), call.member(1)); }
-
-SQL_FUNCTION(rb_add_reversed, rb64_add_reversed) {
-  return with_member(Op::Or, call.bitmap(1), call.member(0));
-}
-
-SQL_FUNCTION(rb_remove, rb64_remove) {
-  return with_member(Op::AndNot, call.bitmap(0), call.member(1));
-}
+SQL_FUNCTION(rb_add, rb64_add) { return with_member(call, Op::Or, 0); }
+SQL_FUNCTION(rb_add_reversed, rb64_add_reversed) { return with_member(call, Op::Or, 1); }
+SQL_FUNCTION(rb_remove, rb64_remove) { return with_member(call, Op::AndNot, 0); }
 
 // rb_contains(bitmap, member)
 SQL_FUNCTION(rb_exists, rb64_exists) {

@@ -2,6 +2,7 @@
 
 #include "pg/cache.h"
 #include "pg/toast.h"
+#include "pg/variable.h"
 
 extern "C" {
 #include <access/detoast.h>
@@ -44,6 +45,10 @@ void Operand::fetch(void* operand, size_t offset, std::span<uint8_t> into) {
 }
 
 void Operand::open_toasted(Lifetime lifetime, uint8_t* window) {
+  if (const Bitmap* held = variable::read(value_, bitmap_.width)) {
+    bitmap_ = *held;
+    return;
+  }
   if (lifetime == Lifetime::Call && VARATT_IS_EXTERNAL_ONDISK(value_)) {
     if (const Bitmap* kept = cache::use(value_, bitmap_.width)) {
       bitmap_ = *kept;

@@ -1,0 +1,29 @@
+// A PL/pgSQL loop of `bitmap := bitmap | more` would copy the whole bitmap twice in each turn. So
+// such a call returns an expanded object, which the variable takes over, and to which the next
+// call only adds a note. It is worked out when it is read.
+#pragma once
+
+#include "core/operation.h"
+#include "pg/call.h"
+
+namespace rb::pg::variable {
+
+// A smaller value is copied faster than an object is made.
+constexpr size_t kMinSize = size_t{8} * 1024;
+
+bool is_large_parameter(const Call& call, int number);
+
+// Whether argument `number` seems to be a variable that is worth the trouble.
+inline bool is_argument(const Call& call, int number) {
+  const auto* value = call.pointer<varlena>(number);
+  if (VARATT_IS_1B(value) ? !VARATT_IS_EXTERNAL(value) : VARSIZE(value) < kMinSize) return false;
+  return is_large_parameter(call, number);
+}
+
+// That argument, combined with `change`. `op` is not And.
+Datum edit(Call& call, int number, Op op, const Bitmap& change);
+
+// Null unless edit() made `value`. The bitmap lasts as long as the value.
+const Bitmap* read(varlena* value, Width width);
+
+}  // namespace rb::pg::variable
