@@ -6,6 +6,7 @@
 #include "core/measure.h"
 #include "core/search.h"
 #include "core/sort.h"
+#include "core/tally.h"
 
 namespace rb {
 
@@ -112,11 +113,13 @@ void MemberList::rebase(Member member) {
 
 void MemberList::settle(Op op) {
   visit([&](auto& members) {
+    // A merge costs about as much as sorting, for each member that it moves.
+    const size_t kept = members.size() > 2 * settled_ ? 0 : settled_;
     if (members.size() - settled_ <= kMaxToInsert) {
       members.resize(insert_each(op, members.span(), settled_));
+    } else if (const auto tallied = kept == 0 ? tally(op, members.span()) : std::nullopt) {
+      members.resize(*tallied);
     } else {
-      // A merge costs about as much as sorting, for each member that it moves.
-      const size_t kept = members.size() > 2 * settled_ ? 0 : settled_;
       sort(members.span().subspan(kept));
       merge_halves(members.span(), kept);
       members.resize(resolve_repeats(op, members.span()));

@@ -54,15 +54,18 @@ class Parser {
     return true;
   }
 
-  // Reads up to eight digits at once: a loop's exit would be mispredicted for most members.
-  uint64_t parse_leading_digits() {
-    if (end_ - next_ < 8) return 0;
+  // Reads up to eight digits at once: a loop's exit would be mispredicted for most members. The
+  // first byte is known to be a digit or a sign, so finding the end need not wait for which.
+  uint64_t parse_leading_digits(bool has_sign) {
+    if (end_ - next_ < 8) {
+      next_ += has_sign;
+      return 0;
+    }
     uint64_t digits = load<uint64_t>(next_) ^ 0x3030303030303030;
-    const uint64_t others = ((digits + 0x7676767676767676) | digits) & 0x8080808080808080;
+    const uint64_t others = ((digits + 0x7676767676767600) | digits) & 0x8080808080808000;
     const int count = std::countr_zero(others) / 8;
-    if (count == 0) return 0;
     next_ += count;
-    digits <<= 64 - 8 * count;
+    digits = (digits & ~(has_sign * uint64_t{0xff})) << (64 - 8 * count);
     digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
     digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffff;
     return (digits * 10000 + (digits >> 32)) & 0xffffffff;
@@ -74,9 +77,8 @@ class Parser {
     const bool negative = *start == '-';
     const bool has_sign = negative || *start == '+';
     if (!is_digit(start[has_sign])) fail_expecting("an integer");
-    next_ += has_sign;
 
-    uint64_t magnitude = parse_leading_digits();
+    uint64_t magnitude = parse_leading_digits(has_sign);
     bool overflow = false;
     for (; is_digit(*next_); advance()) {
       overflow |= __builtin_mul_overflow(magnitude, 10, &magnitude);

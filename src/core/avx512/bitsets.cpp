@@ -80,7 +80,10 @@ constexpr size_t kMinValuesForVectors = 160;
     const auto base = static_cast<uint16_t>(64 * i);
     _mm512_storeu_si512(bytes + count, _mm512_maskz_compress_epi8(occupied, block));
     _mm512_storeu_si512(bases + count, vector(half(places, false) * 8 + base));
-    _mm512_storeu_si512(bases + count + kLanes, vector(half(places, true) * 8 + base));
+    // Needless stores would overlap the next ones, which triples the time of this loop.
+    if (std::popcount(occupied) > 32) {
+      _mm512_storeu_si512(bases + count + kLanes, vector(half(places, true) * 8 + base));
+    }
     count += std::popcount(occupied);
   }
   store<uint64_t>(bytes + count, 0);
