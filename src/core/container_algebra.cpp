@@ -1,6 +1,7 @@
 #include "core/container_algebra.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "core/conversion.h"
@@ -51,17 +52,32 @@ uint32_t filter(Op op, Values values, Container other, Low* out) {
   return kernels->filter_by_runs(op, values, other.runs(), out);
 }
 
-// Or and Xor of a few values with many, which lie in long stretches between them.
-uint32_t splice(Op op, Values few, Values many, Low* out) {
+// Many values, which lie in long stretches between a few, combined with those. Not for And.
+uint32_t splice(Op op, Values many, Values few, Low* out) {
   Low* next = out;
   for (const uint16_t value : few) {
     const size_t below = count_leading(many, [=](uint16_t other) { return other < value; });
     const bool twin = below < many.size() && many[below] == value;
     next = std::copy_n(many.data(), below, next);
-    if (!twin || op == Op::Or) *next++ = value;
+    if (twin ? keeps_common(op) : keeps_right(op)) *next++ = value;
     many = many.subspan(below + twin);
   }
   return std::copy_n(many.data(), many.size(), next) - out;
+}
+
+// Nothing unless an array is sure to hold the result. For Or and Xor, `left` is the smaller.
+std::optional<uint32_t> combine_as_array(Op op, Container left, Container right, Low* out) {
+  if (left.kind != Kind::Array) return {};
+  const auto dwarfs = [](Container many, Container few) {
+    return few.kind == Kind::Array && few.cardinality <= 1 + many.cardinality / 64;
+  };
+  if (op == Op::AndNot && dwarfs(left, right))
+    return splice(op, left.values(), right.values(), out);
+  if (!keeps_right(op)) return filter(op, left.values(), right, out);
+  if (right.kind != Kind::Array || left.cardinality + right.cardinality > kMaxArrayValues)
+    return {};
+  if (dwarfs(right, left)) return splice(op, right.values(), left.values(), out);
+  return kernels->merge_arrays(op, left.values(), right.values(), out);
 }
 
 Container combine_as_bitsets(Op op, Container left, Container right, ContainerBuffer& out) {
@@ -123,16 +139,8 @@ Container combine(Op op, Container left, Container right, ContainerBuffer& out) 
   }
 
   if (op == Op::And && left.kind != Kind::Array) exchange(left, right);
-  if (left.kind == Kind::Array && !keeps_right(op)) {
-    const uint32_t count = filter(op, left.values(), right, out.values);
-    return smallest(Container::array({out.values, count}), out);
-  }
-  if (left.kind == Kind::Array && right.kind == Kind::Array &&
-      left.cardinality + right.cardinality <= kMaxArrayValues) {
-    const auto merge =
-        left.cardinality <= 1 + right.cardinality / 64 ? splice : kernels->merge_arrays;
-    const uint32_t count = merge(op, left.values(), right.values(), out.values);
-    return smallest(Container::array({out.values, count}), out);
+  if (const std::optional<uint32_t> count = combine_as_array(op, left, right, out.values)) {
+    return smallest(Container::array({out.values, *count}), out);
   }
   if (run_bound(left) + run_bound(right) <= kMaxRunsToMerge) {
     return combine_as_runs(op, left, right, out);
