@@ -5,6 +5,7 @@
 
 #include "core/algebra.h"
 #include "core/conversion.h"
+#include "core/kernels.h"
 #include "core/lookup.h"
 #include "core/measure.h"
 #include "core/sort.h"
@@ -73,20 +74,50 @@ void Accumulator::add(const Bitmap& bitmap) {
   }
 }
 
+[[gnu::always_inline]] inline void Accumulator::spread(Key key, Container container) {
+  if (container.cardinality == 1) {
+    add(member_of(key, load<uint16_t>(container.data)));
+  } else if (Slot* slot = slot_for(key)) {
+    slot->add(op_, container);
+  } else if (container.cardinality >= kCrowd) {
+    new_slot(key).add(op_, container);
+  } else {
+    alignas(2) Low listed[kCrowd + kValueSlack];
+    write_values(container, listed);
+    for (const uint16_t value : Values{listed, container.cardinality}) add(member_of(key, value));
+  }
+}
+
+// The end of a loop over each array would be mispredicted, so one loop sets the bits of all.
+void Accumulator::spread(const ShortArrays& arrays) {
+  alignas(64) static uint64_t nowhere[kBitsetWords];
+  uint64_t* bitsets[ShortArrays::kMaxCount];
+  uint8_t ends_array[ShortArrays::kMaxCount * ShortArrays::kMaxMeanLength];
+  std::memset(ends_array, 0, arrays.values.size());
+
+  size_t at = 0;
+  bool any = false;
+  for (size_t i = 0; const Descriptor descriptor : arrays.descriptors) {
+    const Key key = arrays.bucket_key | descriptor.key;
+    const Slot* slot = table_->find(key);
+    uint64_t* bitset = slot ? slot->uncounted_bitset() : nullptr;
+    if (!bitset) spread(key, Container::array(arrays.values.subspan(at, descriptor.cardinality())));
+    any |= bitset != nullptr;
+    bitsets[i++] = bitset ? bitset : nowhere;
+    at += descriptor.cardinality();
+    ends_array[at - 1] = 1;
+  }
+  if (any) kernels->apply_to_each(op_, arrays.values, ends_array, bitsets);
+}
+
 void Accumulator::spread(const Bitmap& bitmap) {
-  for (Cursor cursor(bitmap); !cursor.done(); cursor.next()) {
-    const Key key = cursor.key();
-    const Container container = cursor.container();
-    if (container.cardinality == 1) {
-      add(member_of(key, load<uint16_t>(container.data)));
-    } else if (Slot* slot = slot_for(key)) {
-      slot->add(op_, container);
-    } else if (container.cardinality >= kCrowd) {
-      new_slot(key).add(op_, container);
+  for (Cursor cursor(bitmap); !cursor.done();) {
+    if (const ShortArrays arrays = table_ ? cursor.short_arrays() : ShortArrays{}) {
+      spread(arrays);
+      cursor.pass(arrays);
     } else {
-      alignas(2) Low listed[kCrowd + kValueSlack];
-      write_values(container, listed);
-      for (const uint16_t value : Values{listed, container.cardinality}) add(member_of(key, value));
+      spread(cursor.key(), cursor.container());
+      cursor.next();
     }
   }
 }

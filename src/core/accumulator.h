@@ -79,6 +79,8 @@ class Accumulator {
   Bitmap whole() const;
   void merge(const Bitmap& bitmap);
   void spread(const Bitmap& bitmap);
+  void spread(const ShortArrays& arrays);
+  void spread(Key key, Container container);
   void spread_whole();
   void release_whole();
 

@@ -16,6 +16,17 @@ constexpr Problem kDisorderly =
 
 }  // namespace
 
+bool each_ascends(std::span<const Descriptor> descriptors, Values values) {
+  if (values.size() == descriptors.size()) return true;
+  uint32_t descents = kernels->count_descents(values);
+  const Low* first = values.data();
+  for (const Descriptor descriptor : descriptors.first(descriptors.size() - 1)) {
+    first += descriptor.cardinality();
+    descents -= first[0] <= first[-1];
+  }
+  return descents == 0;
+}
+
 [[gnu::flatten]] Cursor::Cursor(const Bitmap& bitmap) : bitmap_(bitmap) { start(); }
 
 Cursor::Cursor(const Bitmap& bitmap, Probe probe)

@@ -20,6 +20,22 @@ struct Stretch {
   uint32_t count() const { return end - begin; }
 };
 
+// Neighbouring arrays of one bucket. Taken one by one, each would cost more than its values do.
+struct ShortArrays {
+  static constexpr uint32_t kMinCount = 8;
+  static constexpr uint32_t kMaxCount = 64;
+  static constexpr uint32_t kMaxMeanLength = 24;
+
+  Key bucket_key;
+  std::span<const Descriptor> descriptors;
+  Values values;  // of all, end to end
+
+  explicit operator bool() const { return !descriptors.empty(); }
+};
+
+// Whether `values`, which are those of the arrays described, descend only between two of them.
+bool each_ascends(std::span<const Descriptor> descriptors, Values values);
+
 class Cursor {
  public:
   explicit Cursor(const Bitmap& bitmap);
@@ -48,7 +64,25 @@ class Cursor {
     return found;
   }
 
+  // This container and the next, if they are such. Valid until the cursor moves.
+  ShortArrays short_arrays() const {
+    const uint32_t count = std::min(directory_.count - index_, ShortArrays::kMaxCount);
+    if (count < ShortArrays::kMinCount || directory_.run_flags) return {};
+    const size_t size = end_of(index_ + count - 1) - start_of(index_);
+    if (size > count * ShortArrays::kMaxMeanLength * sizeof(Low)) return {};
+
+    const auto* first = reinterpret_cast<const Low*>(bitmap_.source.read(start_of(index_), size));
+    const ShortArrays arrays{
+        bucket_key_, {directory_.descriptors + index_, count}, {first, size / sizeof(Low)}};
+    return bitmap_.verified || each_ascends(arrays.descriptors, arrays.values) ? arrays
+                                                                               : ShortArrays{};
+  }
+
   void next() { move_to(index_ + 1); }
+  void pass(const ShortArrays& arrays) {
+    host::check_interrupts();
+    move_to(index_ + arrays.descriptors.size());
+  }
 
   // Moves on to the first key that is not below `key`.
   void seek(Key key) {

@@ -39,16 +39,6 @@ template <class Visit>
   return {nullptr, at, tidy && found_runs == (directory.run_flags != nullptr)};
 }
 
-// Short arrays are checked as one, which may descend only where the next of them begins.
-bool are_ascending_arrays(const Directory& directory, Values all) {
-  uint32_t descents = kernels->count_descents(all);
-  for (uint32_t i = 1; i < directory.count; ++i) {
-    const size_t first = (directory.offsets[i] - directory.size) / sizeof(Low);
-    descents -= all[first] <= all[first - 1];
-  }
-  return descents == 0;
-}
-
 // Where a sound and tidy bucket of short arrays ends; 0 for any other. Scattered ids make a
 // container or a bucket of each member, and this spends next to nothing on those.
 [[gnu::always_inline]] inline size_t end_of_plain_bucket(const Source& source, size_t start) {
@@ -68,7 +58,10 @@ bool are_ascending_arrays(const Directory& directory, Values all) {
   if (count == directory.count) return end;
   if (count > kContainerSpan || count != directory.count_members(0, directory.count)) return 0;
   const uint8_t* values = source.read(start + directory.size, count * sizeof(Low));
-  return are_ascending_arrays(directory, {reinterpret_cast<const Low*>(values), count}) ? end : 0;
+  return each_ascends({directory.descriptors, directory.count},
+                      {reinterpret_cast<const Low*>(values), count})
+             ? end
+             : 0;
 }
 
 [[gnu::always_inline]] inline Inspection inspect_bucket(const Source& source, size_t at) {

@@ -81,6 +81,16 @@ inline void apply_values(Op op, Values values, uint64_t* words) {
   }
 }
 
+inline void apply_to_each(Op op, Values values, const uint8_t* ends, uint64_t* const* bitsets) {
+  for (size_t i = 0; i < values.size(); ++i) {
+    const uint32_t value = values[i];
+    const uint64_t bit = uint64_t{1} << (value % 64);
+    uint64_t& word = (*bitsets)[value / 64];
+    word = op == Op::Or ? word | bit : word ^ bit;
+    bitsets += ends[i];
+  }
+}
+
 inline uint32_t count_bits(const Word* words, uint32_t count) {
   uint64_t bits = 0;
   for (size_t i = 0; i < count; ++i) bits += std::popcount<uint64_t>(words[i]);
@@ -196,6 +206,7 @@ constexpr Kernels make_kernels() {
       .count_in_bitset = Compiled<count_in_bitset>::call,
       .merge_arrays = croaring::merge_arrays,
       .apply_values = Compiled<apply_values>::call,
+      .apply_to_each = Compiled<apply_to_each>::call,
       .match_few = Compiled<match_few>::call,
       .count_bits = Compiled<count_bits>::call,
       .count_common_bits = Compiled<count_common_bits>::call,

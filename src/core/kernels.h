@@ -31,6 +31,9 @@ struct Kernels {
   uint32_t (*merge_arrays)(Op op, Values left, Values right, Low* out);  // Or, Xor
   void (*apply_values)(Op op, Values values, uint64_t* words);           // not And
 
+  // Or and Xor. Moves on to the next bitset after each value that has a 1 in `ends`.
+  void (*apply_to_each)(Op op, Values values, const uint8_t* ends, uint64_t* const* bitsets);
+
   // Arrays of 1 to kMaxFew values, unchecked. Sets bit i if `other` has values[i].
   uint64_t (*match_few)(Values values, Values other);
 

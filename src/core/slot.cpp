@@ -98,7 +98,12 @@ void Slot::make_room(Op op, uint32_t more) {
   constexpr uint32_t kMaxCapacity = kMaxArrayValues / 2;
   // Beside so many newcomers, which are distinct, repeats cannot waste much.
   constexpr uint32_t kMaxWaste = 8;
-  if (kind_ == Kind::Array && size_ > kMaxWaste * more) weed(op);
+  if (kind_ == Kind::Array && size_ > kMaxWaste * more) {
+    // Where weeding freed little, it is likely to again, and sits out a turn.
+    const uint32_t before = size_;
+    if (!skips_weeding_) weed(op);
+    skips_weeding_ = !skips_weeding_ && size_ > before - before / 8;
+  }
 
   // Free space in proportion to the contents spreads the cost of weeding.
   const uint32_t wanted = size_ + more + size_ / 4;

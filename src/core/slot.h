@@ -37,6 +37,9 @@ class Slot {
 
   void add(Op op, Container container);
 
+  // The bitset, if the caller may as well change it directly.
+  uint64_t* uncounted_bitset() const { return size_ == kUncounted ? words() : nullptr; }
+
   // Puts the contents in order. The view is not always the smallest form.
   Container settle(Op op);
 
@@ -57,7 +60,8 @@ class Slot {
   void become_bitset(Op op);
 
   Key key_ : 48;
-  Kind kind_ : 16 = Kind::Array;
+  Kind kind_ : 8 = Kind::Array;
+  bool skips_weeding_ = false;
   void* data_ = nullptr;
   uint32_t size_ = 0;      // values appended, or else the cardinality
   uint16_t capacity_ = 0;  // for values

@@ -1,5 +1,6 @@
 #include "core/accumulator.h"
 
+#include "core/tally.h"
 #include "unit/expect.h"
 #include "unit/stored.h"
 
@@ -100,6 +101,50 @@ TEST(Accumulator, GathersBitmapsAndMembers) {
   });
 }
 
+// A few values under each of 100 neighbouring keys, in rows of which some are long enough to turn
+// the slots into bitsets.
+Set random_row_of_short_arrays(Random& random, Key first_key, Width width) {
+  const uint64_t most = random.among({1, 5, 40, 40, 40, 3000});
+  std::vector<Member> members;
+  for (Key key = first_key; key < first_key + 100; key += 1 + random.below(2)) {
+    for (uint64_t left = 1 + random.below(most); left > 0; --left) {
+      members.push_back(member_of(key, 3 * random.below(20000)) & max_member(width));
+    }
+  }
+  return to_set(members);
+}
+
+TEST(Accumulator, GathersRowsOfShortArrays) {
+  for_each_seed(12, [](Random& random, Width width) {
+    const Op op = random.among({Op::Or, Op::Xor});
+    const Key first_key = random_key(random, width) - 50;
+    Accumulator accumulator(op, width);
+    Set expected;
+    for (int rows = 0; rows < 20; ++rows) {
+      const Set row = random_row_of_short_arrays(random, first_key, width);
+      accumulator.add(Stored(encode(row, width), width, random.one_of(kAccesses)));
+      expected = combined(op, expected, row);
+      if (random.one_in(10)) expect_contents(accumulator, expected);
+    }
+    EXPECT_TRUE(holds_smallest(accumulator.finish(), expected, width));
+  });
+}
+
+TEST(Accumulator, FindsDisorderAmongShortArrays) {
+  Set dense;
+  Set row;
+  for (Member member = 0; member < 10 * kContainerSpan; member += 8) dense.push_back(member);
+  for (Member member = 0; member < 10 * kContainerSpan; member += 32768) row.push_back(member);
+  // Each of the ten arrays has two values, and they end the bytes.
+  for (size_t array = 0; array < 10; ++array) {
+    ByteString bytes = encode(row, Width::Bits32);
+    std::fill_n(bytes.end() - 4 * (array + 1), 4, 0);
+    Accumulator accumulator(Op::Or, Width::Bits32);
+    accumulator.add(Stored(dense, Width::Bits32));
+    EXPECT_FAULT(accumulator.add(Stored(bytes, Width::Bits32)), Fault::DamagedValue, "repeated");
+  }
+}
+
 TEST(Accumulator, Intersects) {
   for_each_seed(40, [](Random& random, Width width) {
     Accumulator accumulator(Op::And, width);
@@ -153,6 +198,29 @@ TEST(MemberList, BuildsASet) {
     built.release();
     EXPECT_EQ(live_bytes(), 0);
   });
+}
+
+TEST(Tally, SortsCloseMembersAndResolvesRepeats) {
+  for_each_seed(40, [](Random& random, Width width) {
+    const Op op = random.among({Op::Or, Op::Xor});
+    const Member span = random.among({300, 70000, 1 << 20});
+    const Member start =
+        std::min(member_of(random_key(random, width), 65500), max_member(width) - (span - 1));
+    std::vector<Member> members(5000);
+    for (Member& member : members) member = start + random.below(span);
+    const Set expected = folded(op, members);
+    members.resize(tally(op, std::span{members}).value_or(members.size()));
+    EXPECT_EQ(members, expected);
+  });
+}
+
+TEST(Tally, LeavesMembersAloneIfOneIsFarOff) {
+  std::vector<Member> members(5000);
+  for (size_t i = 0; i < members.size(); ++i) members[i] = i % 7;
+  members[4000] = uint64_t{1} << 40;
+  const std::vector<Member> before = members;
+  EXPECT_FALSE(tally(Op::Or, std::span{members}));
+  EXPECT_EQ(members, before);
 }
 
 }  // namespace

@@ -261,7 +261,8 @@ void try_aggregates(const Trial& trial) {
   const auto accumulate = [&] {
     Accumulator accumulator(op, check.width);
     accumulator.add(trial.a);
-    accumulator.add(trial.b);
+    // An odd number of times is as good as once, and later inputs meet slots.
+    for (int i = 0; i < 3; ++i) accumulator.add(trial.b);
     return accumulator.finish();
   };
   check("Accumulator", expected, accumulate);
