@@ -92,8 +92,8 @@ void Accumulator::add(const Bitmap& bitmap) {
 void Accumulator::spread(const ShortArrays& arrays) {
   alignas(64) static uint64_t nowhere[kBitsetWords];
   uint64_t* bitsets[ShortArrays::kMaxCount];
-  uint8_t ends_array[ShortArrays::kMaxCount * ShortArrays::kMaxMeanLength];
-  std::memset(ends_array, 0, arrays.values.size());
+  uint8_t is_last[ShortArrays::kMaxCount * ShortArrays::kMaxMeanLength];
+  std::memset(is_last, 0, arrays.values.size());
 
   size_t at = 0;
   bool any = false;
@@ -105,9 +105,9 @@ void Accumulator::spread(const ShortArrays& arrays) {
     any |= bitset != nullptr;
     bitsets[i++] = bitset ? bitset : nowhere;
     at += descriptor.cardinality();
-    ends_array[at - 1] = 1;
+    is_last[at - 1] = 1;
   }
-  if (any) kernels->apply_to_each(op_, arrays.values, ends_array, bitsets);
+  if (any) kernels->apply_to_each(op_, arrays.values, is_last, bitsets);
 }
 
 void Accumulator::spread(const Bitmap& bitmap) {

@@ -21,12 +21,11 @@ struct Bitmap {
   Source source;
   Width width;
 
-  // Both are set by prepare(), for a bitmap that will be read many times.
-  bool verified = false;
-  std::span<const BucketMark> buckets;
+  bool verified = false;                // known to be sound, so that cursors need not check it
+  std::span<const BucketMark> buckets;  // from prepare()
 };
 
-// Checks the bitmap once, so that cursors need not, and marks its buckets so that they can jump.
+// Verifies a bitmap that will be read many times, and marks its buckets so that cursors can jump.
 // Returns the memory that the marks take.
 Buffer<BucketMark> prepare(Bitmap& bitmap);
 

@@ -29,6 +29,7 @@ class Blob {
   uint8_t* block() const { return block_.data(); }
   uint8_t* data() const { return block_.data() + kHeadroom; }
   size_t size() const { return block_.size() - kHeadroom; }
+  size_t capacity() const { return block_.capacity() - kHeadroom; }
   Bytes bytes() const { return {data(), size()}; }
 
   // Adds `count` uninitialized bytes and returns the first.

@@ -64,7 +64,7 @@ class Cursor {
     return found;
   }
 
-  // This container and the next, if they are such. Valid until the cursor moves.
+  // The containers from this one on, or none if they are not such. Valid until the cursor moves.
   ShortArrays short_arrays() const {
     const uint32_t count = std::min(directory_.count - index_, ShortArrays::kMaxCount);
     if (count < ShortArrays::kMinCount || directory_.run_flags) return {};

@@ -10,13 +10,24 @@ namespace rb {
 
 namespace {
 
-// A change is handled three times over, which one of a larger share of the base does not repay.
+// A change that waits is copied, summed and applied, so a large one is better made at once.
 constexpr size_t kMinBaseToChange = 8;
 
 // What the host takes to keep a change, besides its bytes.
 constexpr size_t kOverhead = 64;
 
+// A result has room for what its operands might have given, and this one is here to stay.
+Blob trimmed(Blob blob) {
+  if (blob.size() >= blob.capacity() / 4) return blob;
+  Blob copy(blob.size());
+  copy.append(blob.bytes());
+  blob.release();
+  return copy;
+}
+
 }  // namespace
+
+Journal::Journal(Blob base, Width width) : base_(trimmed(base).bytes(), width) {}
 
 bool Journal::try_append(Op op, const Bitmap& change) {
   const size_t base_size = base_.source.size();
@@ -25,14 +36,15 @@ bool Journal::try_append(Op op, const Bitmap& change) {
       change_bytes > base_size) {
     return false;
   }
-  // An error must come from the call that causes it, so a replay may find nothing damaged or too
-  // large. It takes two operations.
+  // An error must come from the call that causes it, so a replay must find nothing damaged or too
+  // large. It sums the changes and then applies the sum, and either step may add bytes.
   if (most_bytes_from(base_size + most_bytes_from(change_bytes)) > Blob::kMaxSize) return false;
   base_.verified = base_.verified || inspect(base_.source, base_.width).tidy;
   if (!base_.verified) return false;
 
-  changes_.push(optimize(change));
+  // Counted first, for an error strands the copy in the journal's memory.
   change_bytes_ = change_bytes;
+  changes_.push(optimize(change));
   op_ = op;
   return true;
 }

@@ -9,7 +9,7 @@ namespace rb {
 // Changes are only ever appended, so each length that the journal has had still names a set.
 class Journal {
  public:
-  Journal(const Blob& base, Width width) : base_(base.bytes(), width) {}
+  Journal(Blob base, Width width);
 
   const Bitmap& base() const { return base_; }
   size_t length() const { return changes_.size(); }

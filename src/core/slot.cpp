@@ -25,7 +25,7 @@ constexpr uint32_t kCostOfMerge = 48;
 constexpr uint32_t kCostOfBitset = 1024;
 
 // All zero between calls: nothing that uses it can fail or be cancelled.
-alignas(64) ContainerBuffer tally;
+alignas(64) ContainerBuffer marks;
 alignas(64) ContainerBuffer scratch;
 
 // `more` ascends, and lies after `head` in the same block. Returns the new length of `head`.
@@ -135,8 +135,8 @@ void Slot::weed(Op op) {
     ordered_ = size_;
     return;
   }
-  kernels->apply_values(op, {values(), size_}, tally.words);
-  auto* bytes = reinterpret_cast<uint8_t*>(tally.words);
+  kernels->apply_values(op, {values(), size_}, marks.words);
+  auto* bytes = reinterpret_cast<uint8_t*>(marks.words);
   Low* kept = values();
   for (const uint32_t value : Values{values(), size_}) {
     *kept = value;
@@ -188,10 +188,10 @@ Container Slot::settle(Op op) {
   } else if ((descents + 1) * (size_ + kCostOfMerge) <= kCostOfBitset) {
     size_ = merge_each_ascent(op, {values(), ordered_}, tail);
   } else {
-    kernels->apply_values(op, {values(), size_}, tally.words);
-    size_ = kernels->list_bits(tally.bitset, scratch.values);
+    kernels->apply_values(op, {values(), size_}, marks.words);
+    size_ = kernels->list_bits(marks.bitset, scratch.values);
     std::memcpy(data_, scratch.values, size_ * sizeof(Low));
-    std::memset(tally.words, 0, kBitsetBytes);
+    std::memset(marks.words, 0, kBitsetBytes);
   }
   ordered_ = size_;
   return Container::array({values(), size_});
@@ -199,9 +199,9 @@ Container Slot::settle(Op op) {
 
 uint32_t Slot::cardinality(Op op) {
   if (kind_ != Kind::Array || size_ - ordered_ <= kMaxToInsert) return settle(op).cardinality;
-  kernels->apply_values(op, {values(), size_}, tally.words);
-  const uint32_t count = kernels->count_bits(tally.bitset, kBitsetWords);
-  std::memset(tally.words, 0, kBitsetBytes);
+  kernels->apply_values(op, {values(), size_}, marks.words);
+  const uint32_t count = kernels->count_bits(marks.bitset, kBitsetWords);
+  std::memset(marks.words, 0, kBitsetBytes);
   return count;
 }
 

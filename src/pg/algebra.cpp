@@ -8,11 +8,11 @@ namespace rb::pg {
 namespace {
 
 Datum combined(Call& call, Op op) {
-  if (keeps_left(op) && variable::is_argument(call, 0)) [[unlikely]] {
-    return variable::edit(call, 0, op, call.bitmap(1));
-  }
-  if (keeps_right(op) && variable::is_argument(call, 1)) [[unlikely]] {
-    return variable::edit(call, 1, op, call.bitmap(0));
+  const size_t left = keeps_left(op) ? variable::weight(call, 0) : 0;
+  const size_t right = keeps_right(op) ? variable::weight(call, 1) : 0;
+  if (left + right > 0) [[unlikely]] {
+    const int edited = left >= right ? 0 : 1;
+    return variable::edit(call, edited, op, call.bitmap(1 - edited));
   }
   return to_datum(combine(op, call.bitmap(0), call.bitmap(1)));
 }

@@ -11,7 +11,7 @@ namespace {
 // The bitmap is argument `number`, and the member the other one.
 Datum with_member(Call& call, Op op, int number) {
   const Member member = call.member(1 - number);
-  if (variable::is_argument(call, number)) [[unlikely]] {
+  if (variable::weight(call, number) > 0) [[unlikely]] {
     return variable::edit(call, number, op, {singleton(member, call.width).bytes(), call.width});
   }
   return to_datum(combine(op, call.bitmap(number), Range{member, member}));

@@ -6,6 +6,7 @@
 extern "C" {
 #include <access/detoast.h>
 #include <nodes/primnodes.h>
+#include <optimizer/optimizer.h>
 #include <utils/expandeddatum.h>
 }
 
@@ -13,7 +14,7 @@ namespace rb::pg::variable {
 
 namespace {
 
-// The server lends a variable's value read-only, and deletes it once it has the new one. So the two
+// The server may only lend a variable's value, and deletes it once it has the new one. So the two
 // are versions that share a journal, which belongs to neither and goes with the last of them.
 struct SharedJournal : Journal {
   explicit SharedJournal(const Journal& journal) : Journal(journal) {}
@@ -105,13 +106,15 @@ class Version {
 
 }  // namespace
 
-bool is_large_parameter(const Call& call, int number) {
-  if (const Version* version = Version::from(call.datum(number), call.width)) {
-    return version->size_of_base() >= kMinSize;
-  }
+size_t size_if_variable(const Call& call, int number) {
+  const Version* version = Version::from(call.datum(number), call.width);
   const auto* parameter = reinterpret_cast<const Param*>(call.expression(number));
-  return parameter && IsA(parameter, Param) && parameter->paramkind == PARAM_EXTERN &&
-         toast_raw_datum_size(call.datum(number)) >= kMinSize;
+  const bool is_given = parameter && IsA(parameter, Param) && parameter->paramkind == PARAM_EXTERN;
+  if (!version && !is_given) return 0;
+
+  // Beside a column, the result is a query's, which no variable takes over.
+  if (parameter && contain_var_clause(call.fcinfo->flinfo->fn_expr)) return 0;
+  return version ? version->size_of_base() : toast_raw_datum_size(call.datum(number));
 }
 
 Datum edit(Call& call, int number, Op op, const Bitmap& change) {

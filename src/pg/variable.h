@@ -11,13 +11,14 @@ namespace rb::pg::variable {
 // A smaller value is copied faster than an object is made.
 constexpr size_t kMinSize = size_t{8} * 1024;
 
-bool is_large_parameter(const Call& call, int number);
+size_t size_if_variable(const Call& call, int number);
 
-// Whether argument `number` seems to be a variable that is worth the trouble.
-inline bool is_argument(const Call& call, int number) {
+// The size of argument `number`, if it seems to be a variable that is worth the trouble; else 0.
+inline size_t weight(const Call& call, int number) {
   const auto* value = call.pointer<varlena>(number);
-  if (VARATT_IS_1B(value) ? !VARATT_IS_EXTERNAL(value) : VARSIZE(value) < kMinSize) return false;
-  return is_large_parameter(call, number);
+  if (VARATT_IS_1B(value) ? !VARATT_IS_EXTERNAL(value) : VARSIZE(value) < kMinSize) return 0;
+  const size_t size = size_if_variable(call, number);
+  return size >= kMinSize ? size : 0;
 }
 
 // That argument, combined with `change`. `op` is not And.

@@ -12,7 +12,9 @@ from members import braced
 pytestmark = names_of_both_widths
 
 START = range(0, 700_000, 100)  # 14 kB
-JOURNALS = "(SELECT count(*) FROM pg_backend_memory_contexts WHERE name = 'roaringbitmap journal')"
+CONTEXTS = "pg_backend_memory_contexts WHERE name = 'roaringbitmap journal'"
+JOURNALS = f"(SELECT count(*) FROM {CONTEXTS})"
+JOURNAL_BYTES = f"(SELECT sum(total_bytes) FROM {CONTEXTS})"
 
 
 def block(w, body, variables=""):
@@ -25,6 +27,11 @@ def block(w, body, variables=""):
           c {w.bitmap} := a;
           {variables}
         BEGIN {body} END $$"""
+
+
+def large(w):
+    """Declares a variable of 400 kB."""
+    return f"large {w.bitmap} := {w.rb}_build(ARRAY(SELECT generate_series(0, 20000000, 100)));"
 
 
 def random_statement(draw, w, sets):
@@ -74,8 +81,7 @@ def test_a_long_loop_keeps_one_journal_of_bounded_size(db, w):
     body = f"""
         FOR i IN 1..100000 LOOP a := a | i % 100; END LOOP;
         ASSERT {JOURNALS} = 1;
-        ASSERT (SELECT sum(total_bytes) < 200000 FROM pg_backend_memory_contexts
-                WHERE name = 'roaringbitmap journal');
+        ASSERT {JOURNAL_BYTES} < 200000;
         ASSERT a = {w.rb}_fill(b, 0, 100);"""
     db.execute(block(w, body))
 
@@ -126,3 +132,43 @@ def test_an_error_frees_the_journals(db, w):
     with pytest.raises(psycopg.errors.DivisionByZero):
         db.execute(block(w, body))
     assert value(db, f"SELECT {JOURNALS}") == 0
+
+
+def test_edits_that_fail_leave_little_behind(db, w):
+    db.execute(
+        f"CREATE FUNCTION unchecked(bytea) RETURNS {w.bitmap} LANGUAGE internal AS 'byteasend'"
+    )
+    body = rf"""
+        damaged := unchecked(overlay(bytes PLACING '\x0000' FROM length(bytes) - 1));
+        a := a | 1; a := a | 2;
+        FOR i IN 1..1000 LOOP
+          BEGIN a := a | damaged; EXCEPTION WHEN data_corrupted THEN failures := failures + 1; END;
+          COMMIT;
+        END LOOP;
+        ASSERT failures = 1000;
+        ASSERT {JOURNAL_BYTES} < 200000;
+        ASSERT a = {w.rb}_fill(b, 1, 3);"""
+    variables = f"""
+        bytes bytea := '{braced(START[:500])}'::{w.bitmap}::bytea;
+        damaged {w.bitmap};
+        failures int := 0;"""
+    db.execute(block(w, body, variables))
+
+
+@pytest.mark.parametrize("expression", ["large | a", "a | large", "a # large"])
+def test_the_larger_of_two_variables_keeps_its_journal(db, w, expression):
+    body = f"large := large | 1; c := {expression}; ASSERT {JOURNALS} = 1;"
+    db.execute(block(w, body, large(w)))
+
+
+def test_a_small_result_keeps_no_room_for_a_large_one(db, w):
+    body = f"c := large - large; ASSERT {JOURNAL_BYTES} < 10000;"
+    db.execute(block(w, body, large(w)))
+
+
+def test_a_query_gets_plain_values_for_its_rows(db, w):
+    db.execute(f"""
+        SET plan_cache_mode = force_generic_plan;
+        CREATE TABLE t AS SELECT '{{1}}'::{w.bitmap} AS bitmap""")
+    body = f"ASSERT (SELECT CASE WHEN a | bitmap IS NOT NULL THEN {JOURNALS} END FROM t) = 0;"
+    db.execute(block(w, body))

@@ -209,7 +209,9 @@ TEST(Tally, SortsCloseMembersAndResolvesRepeats) {
     std::vector<Member> members(5000);
     for (Member& member : members) member = start + random.below(span);
     const Set expected = folded(op, members);
-    members.resize(tally(op, std::span{members}).value_or(members.size()));
+    const size_t count = tally(op, std::span{members}).value_or(SIZE_MAX);
+    ASSERT_LE(count, members.size()) << "declined";
+    members.resize(count);
     EXPECT_EQ(members, expected);
   });
 }

@@ -140,6 +140,25 @@ TEST_P(Kernel, AppliesUnsortedValuesToABitset) {
   });
 }
 
+TEST_P(Kernel, AppliesArraysToABitsetEach) {
+  for_each_pair(60, 40, 40, [](Random& random, const Set& first, const Set& second) {
+    std::vector<Member> values = first;
+    values.insert(values.end(), second.begin(), second.end());
+    std::vector<uint8_t> is_last(values.size());
+    is_last[first.size() - 1] = is_last.back() = 1;
+    for (const Op op : {Op::Or, Op::Xor}) {
+      std::vector<uint64_t> empty(kBitsetWords);
+      std::vector<uint64_t> filled(kBitsetWords);
+      std::memcpy(filled.data(), encode_container(first, Kind::Bitset).data(), kBitsetBytes);
+      uint64_t* const bitsets[] = {empty.data(), filled.data()};
+      kernels->apply_to_each(op, stored(random, values, Kind::Array)->values(), is_last.data(),
+                             bitsets);
+      EXPECT_EQ(bitset_bytes(empty), encode_container(first, Kind::Bitset));
+      EXPECT_EQ(bitset_bytes(filled), encode_container(combined(op, first, second), Kind::Bitset));
+    }
+  });
+}
+
 TEST_P(Kernel, CountsCombinesAndListsBitsets) {
   for_each_pair(80, 65536, 65536, [](Random& random, const Set& left, const Set& right) {
     const StoredContainer a = stored(random, left, Kind::Bitset);
